@@ -1,0 +1,83 @@
+//! Triangle meshes and their bounds.
+
+use crate::{Mat4, Vec3};
+
+/// Triangles that share their vertices and run anticlockwise seen from outside.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|v| self.vertices[v as usize])
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.vertices.iter().copied().collect()
+    }
+
+    pub fn volume(&self) -> f64 {
+        (0..self.triangles.len()).map(|t| self.corners(t)).map(|[a, b, c]| a.dot(&b.cross(&c))).sum::<f64>() / 6.0
+    }
+
+    pub fn transformed(&self, matrix: &Mat4) -> Mesh {
+        let linear = matrix.fixed_view::<3, 3>(0, 0).into_owned();
+        let shift = matrix.fixed_view::<3, 1>(0, 3).into_owned();
+        let mirrors = linear.determinant() < 0.0;
+        Mesh {
+            vertices: self.vertices.iter().map(|v| linear * v + shift).collect(),
+            triangles: self.triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }).collect(),
+        }
+    }
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Bounds = Bounds {
+        min: Vec3::new(f64::INFINITY, f64::INFINITY, f64::INFINITY),
+        max: Vec3::new(f64::NEG_INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY),
+    };
+
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    pub fn union(self, other: Bounds) -> Bounds {
+        Bounds { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+    }
+
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn diagonal(&self) -> f64 {
+        self.size().norm()
+    }
+
+    /// Zero for a point inside.
+    pub fn distance_squared(&self, point: &Vec3) -> f64 {
+        (self.min - point).sup(&(point - self.max)).sup(&Vec3::zeros()).norm_squared()
+    }
+}
+
+impl FromIterator<Vec3> for Bounds {
+    fn from_iter<I: IntoIterator<Item = Vec3>>(points: I) -> Self {
+        points.into_iter().fold(Bounds::EMPTY, |all, point| all.union(Bounds { min: point, max: point }))
+    }
+}

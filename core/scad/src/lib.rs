@@ -1,0 +1,3 @@
+//! The OpenSCAD 2021.01 language: from source text to a CSG tree.
+
+pub mod ast;
