@@ -1,0 +1,16 @@
+//! Pictures of solids: reading their lines, and drawing them.
+
+mod camera;
+pub mod draw;
+mod outline;
+mod picture;
+mod plane;
+mod raster;
+mod surface;
+mod trace;
+
+pub use camera::{Camera, Mat3};
+pub use outline::{Role, Stroke, Style, strokes};
+pub use picture::read_picture;
+pub use surface::{Edge, Surface};
+pub use trace::{LinePoint, Tracing};

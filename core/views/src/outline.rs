@@ -1,0 +1,136 @@
+//! The lines that a picture of a solid should show.
+
+use cadreview_geometry::{Vec2, Vec3};
+
+use crate::raster::Raster;
+use crate::{Camera, Edge, Surface};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// A line drawing with its hidden edges.
+    SeeThrough,
+    /// A line drawing without them.
+    Opaque,
+    Shaded,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Some programs would draw it: it explains a line, and is not missed.
+    Possible,
+    /// Good for finding the camera, but a slight turn could take it away.
+    Likely,
+    Certain,
+}
+
+/// A short piece of an edge in a picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    pub ends: [u32; 2],
+    /// The middle's share of the way between those vertices.
+    pub along: f64,
+    pub pixel: Vec2,
+    pub heading: Vec2,
+    /// In pixels.
+    pub length: f64,
+    pub role: Role,
+}
+
+/// Cosines of 35°, 29° and 19°. Drawing programs put the limit of a crease between 20° and 30°.
+const SHARP: f64 = 0.819;
+const CREASED: f64 = 0.875;
+const BENT: f64 = 0.945;
+/// A face within half a degree of edge-on may count as facing either way.
+const EDGE_ON: f64 = 0.008;
+/// A step in `shade` that shows on any usual colour.
+const VISIBLE_STEP: f64 = 0.1;
+
+/// Brightness under OpenSCAD's lamps, for a normal in the camera's frame.
+pub(crate) fn shade(normal: &Vec3) -> f64 {
+    (0.2 + (normal.y + normal.z - normal.x).abs() / 3f64.sqrt()).min(1.0)
+}
+
+/// Strokes about `spacing` pixels long, of role `least` or better.
+///
+/// With `Role::Possible` every edge is covered whole. Otherwise the strokes are an even sample,
+/// each standing for `spacing` pixels, and short edges may have none.
+pub fn strokes(surface: &Surface, camera: &Camera, style: Style, spacing: f64, least: Role) -> Vec<Stroke> {
+    let projected: Vec<Vec3> = surface.mesh.vertices.iter().map(|v| camera.project(v)).collect();
+    let raster = (style != Style::SeeThrough).then(|| Raster::new(&surface.mesh, &projected, (spacing / 3.0).max(1.0)));
+    let longest = 8.0 * camera.radius * camera.scale;
+    let mut found = Vec::new();
+    let mut owed = spacing / 2.0;
+    for edge in &surface.edges {
+        let Some(role) = role_of(surface, camera, style, edge).filter(|&role| role >= least) else { continue };
+        let [a, b] = edge.ends.map(|v| projected[v as usize]);
+        let length = (b - a).xy().norm();
+        if !(length > 1e-6 && length < longest.max(4096.0)) {
+            continue;
+        }
+        let (first, piece, count) = if least == Role::Possible {
+            let count = (length / spacing) as usize + 1;
+            (length / count as f64 / 2.0, length / count as f64, count)
+        } else {
+            let (first, count) = (owed, ((length - owed) / spacing + 1.0) as usize);
+            owed += count as f64 * spacing - length;
+            (first, spacing, count)
+        };
+        let heading = (b - a).xy() / length;
+        let [zoom_a, zoom_b] = [a, b].map(|p| 1.0 + camera.perspective * p.z / camera.scale);
+        for share in (0..count).map(|i| (first + i as f64 * piece) / length) {
+            let at = a.lerp(&b, share);
+            let seen = raster.as_ref().map_or(Some(role), |r| seen_as(r, surface, camera, style, &at, &heading));
+            if let Some(role) = seen.map(|seen| seen.min(role)).filter(|&role| role >= least) {
+                let along = share * zoom_b / (share * zoom_b + (1.0 - share) * zoom_a);
+                found.push(Stroke { ends: edge.ends, along, pixel: at.xy(), heading, length: piece, role });
+            }
+        }
+    }
+    found
+}
+
+/// The most that an edge can be in this view, were nothing in front of it.
+fn role_of(surface: &Surface, camera: &Camera, style: Style, edge: &Edge) -> Option<Role> {
+    if edge.doubtful {
+        return Some(Role::Possible);
+    }
+    let eye = camera.toward_eye(&surface.mesh.vertices[edge.ends[0] as usize]);
+    let normals = edge.faces.map(|f| surface.normals[f as usize]);
+    let [m, n] = normals.map(|normal| normal.dot(&eye));
+    let (outline, grazing) = (m * n < 0.0, m.abs().min(n.abs()) < EDGE_ON);
+    if style != Style::SeeThrough && m.max(n) < -EDGE_ON {
+        None
+    } else if edge.flatness < SHARP || outline && (!grazing || style == Style::Shaded) {
+        Some(Role::Certain)
+    } else if edge.flatness < CREASED || outline {
+        Some(Role::Likely)
+    } else if style == Style::Shaded {
+        let [p, q] = normals.map(|normal| shade(&(camera.rotation * normal)));
+        Some(if (p - q).abs() > VISIBLE_STEP { Role::Likely } else { Role::Possible })
+    } else {
+        (edge.flatness < BENT || grazing).then_some(Role::Possible)
+    }
+}
+
+/// What the faces on either side of a point leave of the line through it.
+fn seen_as(
+    raster: &Raster,
+    surface: &Surface,
+    camera: &Camera,
+    style: Style,
+    at: &Vec3,
+    heading: &Vec2,
+) -> Option<Role> {
+    let across = Vec2::new(-heading.y, heading.x) * raster.step * 0.8;
+    let sides = [at.xy() + across, at.xy() - across].map(|pixel| raster.face_at(&pixel));
+    if sides.iter().all(|side| side.is_some_and(|face| raster.hides(face, at))) {
+        return None;
+    }
+    let shows = style != Style::Shaded
+        || match sides.map(|side| side.map(|face| shade(&(camera.rotation * surface.normals[face])))) {
+            [Some(left), Some(right)] => (left - right).abs() > VISIBLE_STEP,
+            [None, None] => false,
+            _ => true,
+        };
+    Some(if shows { Role::Certain } else { Role::Possible })
+}

@@ -1,0 +1,87 @@
+//! Which triangle each pixel shows.
+
+use cadreview_geometry::{Mesh, Vec2, Vec3};
+
+const NOTHING: u32 = u32::MAX;
+/// A wild camera must not cost gigabytes: the raster grows coarser instead.
+const LONGEST_SIDE: f64 = 4096.0;
+
+pub struct Raster {
+    origin: Vec2,
+    /// Pixels per cell.
+    pub step: f64,
+    width: usize,
+    faces: Vec<u32>,
+    /// Each triangle's nearness as `x * pixel.x + y * pixel.y + z`.
+    planes: Vec<Vec3>,
+}
+
+impl Raster {
+    /// `projected` holds `Camera::project` of each vertex.
+    pub fn new(mesh: &Mesh, projected: &[Vec3], step: f64) -> Raster {
+        let bounds: cadreview_geometry::Bounds = projected.iter().copied().collect();
+        let step = step.max(bounds.size().xy().max() / LONGEST_SIDE);
+        let origin = (bounds.min.xy() / step).map(f64::floor) * step;
+        let cells = (bounds.max.xy() - origin) / step;
+        let (width, height) = (cells.x as usize + 1, cells.y as usize + 1);
+        let mut faces = vec![NOTHING; width * height];
+        let mut nearest = vec![f32::NEG_INFINITY; width * height];
+        let mut planes = vec![Vec3::zeros(); mesh.triangles.len()];
+        for (t, triangle) in mesh.triangles.iter().enumerate() {
+            let [a, b, c] = triangle.map(|v| projected[v as usize]);
+            let normal = (b - a).cross(&(c - a));
+            if normal.z >= 0.0 {
+                continue;
+            }
+            let slope = -normal.xy() / normal.z;
+            planes[t] = Vec3::new(slope.x, slope.y, a.z - slope.dot(&a.xy()));
+            let in_cells = [a, b, c].map(|p| (p.xy() - origin) / step - Vec2::repeat(0.5));
+            for_each_span(in_cells, width, height, |y, from, to| {
+                let first = origin + Vec2::new(from as f64 + 0.5, y as f64 + 0.5) * step;
+                let (start, rise) = ((planes[t].z + slope.dot(&first)) as f32, (slope.x * step) as f32);
+                let span = y * width + from..y * width + to;
+                for (i, (near, face)) in nearest[span.clone()].iter_mut().zip(&mut faces[span]).enumerate() {
+                    let here = start + rise * i as i32 as f32;
+                    *face = if here > *near { t as u32 } else { *face };
+                    *near = near.max(here);
+                }
+            });
+        }
+        Raster { origin, step, width, faces, planes }
+    }
+
+    pub fn face_at(&self, pixel: &Vec2) -> Option<usize> {
+        let cell = (pixel - self.origin) / self.step;
+        if cell.x < 0.0 || cell.y < 0.0 || cell.x >= self.width as f64 || cell.y >= self.faces.len() as f64 {
+            return None;
+        }
+        let face = *self.faces.get(cell.y as usize * self.width + cell.x as usize)?;
+        (face != NOTHING).then_some(face as usize)
+    }
+
+    /// Whether the plane of `face` passes in front of a projected point.
+    pub fn hides(&self, face: usize, projected: &Vec3) -> bool {
+        let plane = self.planes[face];
+        plane.x * projected.x + plane.y * projected.y + plane.z > projected.z + 0.3 * self.step
+    }
+}
+
+/// Calls `fill(row, from, to)` for the cells whose centres, at whole coordinates, lie in the triangle.
+fn for_each_span(mut corners: [Vec2; 3], width: usize, height: usize, mut fill: impl FnMut(usize, usize, usize)) {
+    corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
+    let [top, middle, bottom] = corners;
+    // `as` saturates, and this is much faster than `ceil` without SSE4.
+    let first_after = |v: f64| (v + 1.0) as usize;
+    let slope = |a: Vec2, b: Vec2| (b.x - a.x) / (b.y - a.y);
+    let long = slope(top, bottom);
+    for (from, to) in [(top, middle), (middle, bottom)] {
+        let short = slope(from, to);
+        for y in first_after(from.y)..first_after(to.y).min(height) {
+            let (p, q) = (top.x + (y as f64 - top.y) * long, from.x + (y as f64 - from.y) * short);
+            let (left, right) = (first_after(p.min(q)), first_after(p.max(q)).min(width));
+            if left < right {
+                fill(y, left, right);
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Finding the object's lines in a picture.
+
+mod ridges;
+mod steps;
+
+use cadreview_geometry::{Bounds, Vec2, Vec3};
+use image::{RgbImage, imageops};
+
+use crate::plane::Plane;
+
+/// A point on a line, to a fraction of a pixel. It stands for `LinePoint::LENGTH` pixels of it.
+#[derive(Clone, Copy, Debug)]
+pub struct LinePoint {
+    pub pixel: Vec2,
+    pub heading: Vec2,
+    /// Whether a model must explain it. Others, such as the facets of a smooth surface, only support the model.
+    pub clear: bool,
+}
+
+impl LinePoint {
+    pub const LENGTH: f64 = 2.0;
+}
+
+pub struct Tracing {
+    pub shaded: bool,
+    pub points: Vec<LinePoint>,
+    /// The picture's size, in the pixels of `points`.
+    pub size: Vec2,
+    /// Whether the object runs off the picture.
+    pub cut_off: bool,
+    /// Where a line could lie without a point of its own, as in a thicket of lines.
+    ink: Plane,
+    ink_origin: Vec2,
+    ink_per_pixel: f64,
+}
+
+/// Larger objects are scaled down to this: the search gains nothing from more.
+const LONGEST_OBJECT: u32 = 1000;
+/// Levels out of 255 by which a pixel must differ from the background to belong to the object.
+const FOREGROUND: f32 = 20.0;
+const MARGIN: u32 = 8;
+const FEWEST_POINTS: usize = 24;
+
+impl Tracing {
+    /// `None` if the picture shows no object.
+    pub fn new(picture: &RgbImage) -> Option<Tracing> {
+        let background = Background::of(picture);
+        let (left, top, width, height) = background.object_box(picture)?;
+        let longest = width.max(height) - 2 * MARGIN.min(width.max(height) / 2);
+        if longest > LONGEST_OBJECT + LONGEST_OBJECT / 4 {
+            let shrink = |side: u32| (u64::from(side) * u64::from(LONGEST_OBJECT) / u64::from(longest)).max(1) as u32;
+            let (width, height) = (shrink(picture.width()), shrink(picture.height()));
+            return Tracing::new(&imageops::resize(picture, width, height, imageops::FilterType::Triangle));
+        }
+        let pixel = |x: usize, y: usize| picture.get_pixel(left + x as u32, top + y as u32).0;
+        let plane = |value: &dyn Fn(usize, usize) -> f32| Plane::from_fn(width as usize, height as usize, value);
+        let contrast = plane(&|x, y| background.distance(pixel(x, y), top + y as u32));
+        let shaded = is_shaded(&contrast, |x, y| pixel(x, y));
+        let (mut points, ink) = if shaded {
+            steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), &contrast)
+        } else {
+            ridges::trace(&contrast)
+        };
+        let ink_origin = Vec2::new(f64::from(left), f64::from(top));
+        points.iter_mut().for_each(|point| point.pixel += ink_origin);
+        let size = Vec2::new(f64::from(picture.width()), f64::from(picture.height()));
+        let at_border = |p: &&LinePoint| p.clear && p.pixel.min().min((size - p.pixel).min()) < 3.0;
+        let cut_off = points.iter().filter(at_border).count() > 1;
+        (points.iter().filter(|point| point.clear).count() >= FEWEST_POINTS).then_some(Tracing {
+            shaded,
+            points,
+            size,
+            cut_off,
+            ink,
+            ink_origin,
+            ink_per_pixel: 1.0,
+        })
+    }
+
+    /// The same lines in pixels `factor` times as large, so that a looser tolerance is as many pixels as before.
+    pub fn coarsened(mut self, factor: f64) -> Tracing {
+        self.points.iter_mut().for_each(|point| point.pixel /= factor);
+        Tracing { size: self.size / factor, ink_per_pixel: self.ink_per_pixel * factor, ..self }
+    }
+
+    pub fn inked(&self, pixel: &Vec2) -> bool {
+        let at = pixel * self.ink_per_pixel - self.ink_origin;
+        let inside = at.min() >= 0.0 && at.x < self.ink.width as f64 && at.y < self.ink.height as f64;
+        inside && self.ink.at(at.x as usize, at.y as usize) > 0.0
+    }
+
+    /// The box around the clear points, with z zero.
+    pub fn bounds(&self) -> Bounds {
+        self.points.iter().filter(|p| p.clear).map(|p| Vec3::new(p.pixel.x, p.pixel.y, 0.0)).collect()
+    }
+}
+
+/// A plain colour, or one that fades from top to bottom.
+struct Background {
+    top: [f32; 3],
+    rise: [f32; 3],
+}
+
+impl Background {
+    fn of(picture: &RgbImage) -> Background {
+        let (width, height) = picture.dimensions();
+        // The corners, since a cropped object most often touches the middle of a side.
+        let corner_colour = |y: u32| {
+            [0, 1, 2].map(|c| {
+                let ends = (0..width.div_ceil(8)).flat_map(|x| [x, width - 1 - x]);
+                let mut levels: Vec<u8> = ends.map(|x| picture.get_pixel(x, y)[c]).collect();
+                let middle = levels.len() / 2;
+                f32::from(*levels.select_nth_unstable(middle).1)
+            })
+        };
+        let (top, bottom) = (corner_colour(0), corner_colour(height - 1));
+        Background { top, rise: [0, 1, 2].map(|c| (bottom[c] - top[c]) / height as f32) }
+    }
+
+    #[inline]
+    fn distance(&self, colour: [u8; 3], y: u32) -> f32 {
+        let [r, g, b] = [0, 1, 2].map(|c| (f32::from(colour[c]) - self.top[c] - self.rise[c] * y as f32).abs());
+        r.max(g).max(b)
+    }
+
+    /// Left, top, width and height of everything that is not background, with a margin.
+    fn object_box(&self, picture: &RgbImage) -> Option<(u32, u32, u32, u32)> {
+        let (mut left, mut right, mut rows) = (u32::MAX, 0, Vec::new());
+        for (y, row) in (0..).zip(picture.as_raw().chunks(picture.width() as usize * 3)) {
+            let shows = |p: &[u8]| self.distance([p[0], p[1], p[2]], y) > FOREGROUND / 2.0;
+            if let Some(first) = row.chunks_exact(3).position(shows) {
+                left = left.min(first as u32);
+                right = right.max(row.chunks_exact(3).rposition(shows)? as u32);
+                rows.push(y);
+            }
+        }
+        let (left, top) = (left.saturating_sub(MARGIN), rows.first()?.saturating_sub(MARGIN));
+        let (right, bottom) =
+            ((right + MARGIN).min(picture.width() - 1), (rows.last()? + MARGIN).min(picture.height() - 1));
+        Some((left, top, right - left + 1, bottom - top + 1))
+    }
+}
+
+/// A shaded object is mostly patches of even colour; in a drawing, even a thicket of lines is uneven.
+fn is_shaded(contrast: &Plane, pixel: impl Fn(usize, usize) -> [u8; 3]) -> bool {
+    let (least, most) = (contrast.eroded(2), contrast.dilated(2));
+    let even =
+        least.values.iter().zip(&most.values).filter(|&(&low, &high)| low > FOREGROUND / 2.0 && high - low < 12.0);
+    let (even, solid, all) = (even.count(), least.count_above(FOREGROUND), contrast.count_above(FOREGROUND));
+    let coloured = (0..contrast.values.len()).filter(|&i| contrast.values[i] > FOREGROUND).filter(|i| {
+        let [r, g, b] = pixel(i % contrast.width, i / contrast.width);
+        r.max(g).max(b) - r.min(g).min(b) > 16
+    });
+    even * 10 > all || solid * 2 > all || solid * 50 > all && coloured.count() * 2 > all
+}
+
+/// Keeps the strongest points that lie about `LinePoint::LENGTH` apart.
+fn thinned(mut found: Vec<(f32, LinePoint)>, width: usize, height: usize) -> Vec<LinePoint> {
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut kept: Vec<LinePoint> = Vec::new();
+    let mut owner = vec![u32::MAX; (width + 4) * (height + 4)];
+    for (_, point) in found {
+        let cell = (point.pixel.y as usize).min(height - 1) * (width + 4) + (point.pixel.x as usize).min(width - 1);
+        let crowded = (0..25)
+            .filter_map(|i| kept.get(owner[cell + i / 5 * (width + 4) + i % 5] as usize))
+            .any(|other| (other.pixel - point.pixel).norm_squared() < 2.0);
+        if !crowded {
+            owner[cell + 2 * (width + 4) + 2] = kept.len() as u32;
+            kept.push(point);
+        }
+    }
+    kept
+}
+
+/// The unit vector along which the symmetric matrix `[xx, xy; xy, yy]` is greatest, and its value there.
+fn principal(xx: f32, xy: f32, yy: f32) -> (Vec2, f32) {
+    let value = (xx + yy) / 2.0 + ((xx - yy) / 2.0).hypot(xy);
+    let (x, y) = if xx > yy { (value - yy, xy) } else { (xy, value - xx) };
+    (Vec2::new(f64::from(x), f64::from(y)).try_normalize(0.0).unwrap_or_else(Vec2::x), value)
+}
+
+/// The point where a profile across pixel (x, y) peaks, if it does so within that pixel.
+fn peak(profile: &Plane, x: usize, y: usize, across: &Vec2, clear: bool) -> Option<LinePoint> {
+    let side = |s: f32| profile.between(x as f32 + s * across.x as f32, y as f32 + s * across.y as f32);
+    let (before, here, after) = (side(-1.0), profile.at(x, y), side(1.0));
+    (here >= before && here > after).then(|| {
+        let shift = f64::from((after - before) / (2.0 * (2.0 * here - before - after)));
+        let pixel = Vec2::new(x as f64 + 0.5, y as f64 + 0.5) + across * shift;
+        LinePoint { pixel, heading: Vec2::new(-across.y, across.x), clear }
+    })
+}

@@ -1,0 +1,66 @@
+//! The steps of colour between the faces of a shaded picture.
+
+use super::{FOREGROUND, LinePoint, peak, principal, thinned};
+use crate::plane::Plane;
+
+const SIGMA: f32 = 0.7;
+/// The gradient that a step of one level leaves after blurring.
+const PER_LEVEL: f32 = 0.36;
+/// Steps in levels out of 255. Facets of a circle with 100 sides differ by up to 13.
+const FAINT: f32 = 6.0;
+const CLEAR: f32 = 16.0;
+
+pub fn trace(channels: [Plane; 3], contrast: &Plane) -> (Vec<LinePoint>, Plane) {
+    let (width, height) = (contrast.width, contrast.height);
+    let smooth = channels.each_ref().map(|channel| channel.blurred(SIGMA));
+    let gradient = |x, y| {
+        let of = |c: &Plane| {
+            ((c.near(x, y, 1, 0) - c.near(x, y, -1, 0)) / 2.0, (c.near(x, y, 0, 1) - c.near(x, y, 0, -1)) / 2.0)
+        };
+        smooth
+            .iter()
+            .map(of)
+            .fold((0.0, 0.0), |a: (f32, f32), b| if b.0 * b.0 + b.1 * b.1 > a.0 * a.0 + a.1 * a.1 { b } else { a })
+    };
+    let step = Plane::from_fn(width, height, |x, y| {
+        let (gx, gy) = gradient(x, y);
+        (gx * gx + gy * gy).sqrt() / PER_LEVEL
+    });
+    let object = without_axes(contrast);
+    let mut found = Vec::new();
+    for y in 0..height {
+        for x in (0..width).filter(|&x| step.at(x, y) > FAINT) {
+            // Screenshots are seldom antialiased, so one pixel's gradient says little about the direction.
+            let around = (0..9).map(|i| gradient((x + i % 3).saturating_sub(1), (y + i / 3).saturating_sub(1)));
+            let (xx, xy, yy) = around.fold((0.0, 0.0, 0.0), |s, (p, q)| (s.0 + p * p, s.1 + p * q, s.2 + q * q));
+            let clear = step.at(x, y) > CLEAR && object.as_ref().is_none_or(|mask| mask.at(x, y) > 0.0);
+            found.extend(peak(&step, x, y, &principal(xx, xy, yy).0, clear).map(|point| (step.at(x, y), point)));
+        }
+    }
+    let changes = Plane::from_fn(width, height, |x, y| {
+        let change = |c: &Plane| {
+            (c.near(x, y, 1, 0) - c.near(x, y, -1, 0)).abs().max((c.near(x, y, 0, 1) - c.near(x, y, 0, -1)).abs())
+        };
+        channels.iter().map(change).fold(0.0, f32::max) - 1.5
+    });
+    (thinned(found, width, height), changes)
+}
+
+/// Where the object is, if hairlines such as a viewer's axes run out to the border; otherwise `None`.
+fn without_axes(contrast: &Plane) -> Option<Plane> {
+    let (width, height) = (contrast.width, contrast.height);
+    let solid = contrast.eroded(1).dilated(1);
+    let border =
+        (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
+    let hairlines =
+        border.filter(|&(x, y)| contrast.at(x, y) > 2.0 * FOREGROUND && solid.at(x, y) < FOREGROUND).count();
+    (hairlines > 0).then(|| {
+        let near_object = contrast.eroded(2).dilated(4);
+        let closed = contrast.dilated(1).eroded(1);
+        // A hairline stands out from both what is left without it and what closes over it.
+        let hairline = Plane::from_fn(width, height, |x, y| closed.at(x, y) - solid.at(x, y)).dilated(2);
+        Plane::from_fn(width, height, |x, y| {
+            f32::from(near_object.at(x, y) > FOREGROUND / 2.0 && hairline.at(x, y) < FOREGROUND)
+        })
+    })
+}
