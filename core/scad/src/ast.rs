@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 pub use cadreview_geometry::Span;
 
-/// An identifier. It derefs to `str`.
-pub type Name = Arc<str>;
+pub use crate::name::Name;
 
 #[derive(Debug)]
 pub struct Statement {
@@ -16,14 +15,31 @@ pub struct Statement {
 
 #[derive(Debug)]
 pub enum StatementKind {
-    Assign { name: Name, value: Expr },
+    Assign {
+        name: Name,
+        value: Expr,
+    },
     Call(Call),
     /// `head` runs from `if` to its closing parenthesis.
-    If { modifiers: Modifiers, head: Span, condition: Expr, then: Box<Statement>, otherwise: Option<Box<Statement>> },
+    If {
+        modifiers: Modifiers,
+        head: Span,
+        condition: Expr,
+        then: Box<Statement>,
+        otherwise: Option<Box<Statement>>,
+    },
     /// Braces, whether they hold a call's children, a module's body or stand alone.
     Block(Vec<Statement>),
-    Module { name: Name, parameters: Vec<Parameter>, body: Box<Statement> },
-    Function { name: Name, parameters: Vec<Parameter>, body: Expr },
+    Module {
+        name: Name,
+        parameters: Vec<Parameter>,
+        body: Box<Statement>,
+    },
+    Function {
+        name: Name,
+        parameters: Vec<Parameter>,
+        body: Expr,
+    },
     Include(String),
     Use(String),
     /// A lone `;`, as after `cube(1)`.
@@ -67,6 +83,22 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    /// Whether this yields any number of list elements, as `for`, `if` and `each` do, rather than one value.
+    pub fn is_generator(&self) -> bool {
+        let mut expr = self;
+        loop {
+            match &expr.kind {
+                ExprKind::For { .. } | ExprKind::ForLoop { .. } | ExprKind::If { .. } | ExprKind::Each(_) => {
+                    return true;
+                }
+                ExprKind::Let { body, .. } | ExprKind::Parenthesized(body) => expr = body,
+                _ => return false,
+            }
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum ExprKind {
     Undef,
@@ -78,20 +110,66 @@ pub enum ExprKind {
     Parenthesized(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
-    Binary { operator: Operator, at: Span, left: Box<Expr>, right: Box<Expr> },
-    Conditional { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Binary {
+        operator: Operator,
+        at: Span,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
+    Conditional {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
     Vector(Vec<Expr>),
-    Range { start: Box<Expr>, step: Option<Box<Expr>>, end: Box<Expr> },
-    Index { of: Box<Expr>, index: Box<Expr> },
-    Member { of: Box<Expr>, name: Name },
-    Call { function: Box<Expr>, arguments: Vec<Argument> },
-    Lambda { parameters: Vec<Parameter>, body: Box<Expr> },
-    Let { bindings: Vec<Argument>, body: Box<Expr> },
-    Assert { arguments: Vec<Argument>, body: Option<Box<Expr>> },
-    Echo { arguments: Vec<Argument>, body: Option<Box<Expr>> },
-    For { bindings: Vec<Argument>, body: Box<Expr> },
-    ForLoop { start: Vec<Argument>, condition: Box<Expr>, step: Vec<Argument>, body: Box<Expr> },
-    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Option<Box<Expr>> },
+    Range {
+        start: Box<Expr>,
+        step: Option<Box<Expr>>,
+        end: Box<Expr>,
+    },
+    Index {
+        of: Box<Expr>,
+        index: Box<Expr>,
+    },
+    Member {
+        of: Box<Expr>,
+        name: Name,
+    },
+    Call {
+        function: Box<Expr>,
+        arguments: Vec<Argument>,
+    },
+    Lambda {
+        parameters: Vec<Parameter>,
+        body: Box<Expr>,
+    },
+    Let {
+        bindings: Vec<Argument>,
+        body: Box<Expr>,
+    },
+    Assert {
+        arguments: Vec<Argument>,
+        body: Option<Box<Expr>>,
+    },
+    Echo {
+        arguments: Vec<Argument>,
+        body: Option<Box<Expr>>,
+    },
+    For {
+        bindings: Vec<Argument>,
+        body: Box<Expr>,
+    },
+    ForLoop {
+        start: Vec<Argument>,
+        condition: Box<Expr>,
+        step: Vec<Argument>,
+        body: Box<Expr>,
+    },
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Option<Box<Expr>>,
+    },
     Each(Box<Expr>),
 }
 
@@ -111,4 +189,39 @@ pub enum Operator {
     Divide,
     Modulo,
     Power,
+}
+
+impl Operator {
+    /// The operator as it is written.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Or => "||",
+            Self::And => "&&",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Modulo => "%",
+            Self::Power => "^",
+        }
+    }
+
+    /// How tightly the operator binds, from 1 for `||` to 7 for `^`.
+    pub fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 1,
+            Self::And => 2,
+            Self::Equal | Self::NotEqual => 3,
+            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual => 4,
+            Self::Add | Self::Subtract => 5,
+            Self::Multiply | Self::Divide | Self::Modulo => 6,
+            Self::Power => 7,
+        }
+    }
 }

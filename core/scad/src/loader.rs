@@ -1,0 +1,68 @@
+//! Finds and parses the files that a program includes or uses.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cadreview_task::{Code, Error, Result};
+use rustc_hash::FxHashMap;
+
+use crate::source::{self, Source};
+
+const SYSTEM_LIBRARIES: [&str; 2] = ["/usr/local/share/openscad/libraries", "/usr/share/openscad/libraries"];
+
+/// What the path in an `include` or `use` leads to.
+#[derive(Clone, Debug)]
+pub enum Link {
+    File(u32),
+    Font(PathBuf),
+}
+
+/// One file's links, by the path as it is written.
+pub type Links = FxHashMap<String, Link>;
+
+/// Every file that `main` reaches, itself first, and the links of each.
+pub fn load(main: Source, first_folders: &[PathBuf]) -> Result<(Vec<Arc<Source>>, Vec<Links>)> {
+    let libraries = library_folders(first_folders);
+    let mut numbers: FxHashMap<PathBuf, u32> = main.path.canonicalize().into_iter().map(|path| (path, 0)).collect();
+    let mut sources = vec![Arc::new(main)];
+    let mut all_links = Vec::new();
+    while let Some(source) = sources.get(all_links.len()).cloned() {
+        let mut links = Links::default();
+        for (written, span) in &source.references {
+            let folders = || [source.folder()].into_iter().chain(libraries.iter().map(PathBuf::as_path));
+            let Some(path) = folders().map(|folder| folder.join(written)).find(|path| path.is_file()) else {
+                let searched: Vec<_> = libraries.iter().map(|folder| folder.display().to_string()).collect();
+                let cause = format!("cannot find <{written}> beside this file or in {}", searched.join(", "));
+                return Err(Error::at(Code::Io, source.location(span.start as usize), cause));
+            };
+            let real_path = path.canonicalize().map_err(|cause| Error::in_file(Code::Io, &path, cause))?;
+            let link = if is_font(&path) {
+                Link::Font(path)
+            } else if let Some(&file) = numbers.get(&real_path) {
+                Link::File(file)
+            } else {
+                let file = sources.len() as u32;
+                sources.push(Arc::new(Source::parse(&real_path, source::read(&path)?, file)?));
+                numbers.insert(real_path, file);
+                Link::File(file)
+            };
+            links.insert(written.clone(), link);
+        }
+        all_links.push(links);
+    }
+    Ok((sources, all_links))
+}
+
+fn is_font(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["ttf", "otf"].iter().any(|font| extension.eq_ignore_ascii_case(font)))
+}
+
+fn library_folders(first_folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut folders = first_folders.to_vec();
+    folders.extend(env::var_os("OPENSCADPATH").iter().flat_map(env::split_paths));
+    let user_data = if cfg!(target_os = "linux") { ".local/share" } else { "Documents" };
+    folders.extend(env::home_dir().map(|home| home.join(user_data).join("OpenSCAD/libraries")));
+    folders.extend(SYSTEM_LIBRARIES.map(PathBuf::from));
+    folders
+}
