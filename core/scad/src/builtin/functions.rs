@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::read_vector;
 use super::{Arguments, degrees, files, random, search};
-use crate::eval::{Interpreter, Run};
+use crate::eval::{Interpreter, LongRange, Run};
 use crate::limits;
 use crate::name::Symbol;
 use crate::value::{Items, Value, operators, to_index};
@@ -163,7 +163,7 @@ fn chr(interpreter: &mut Interpreter, values: &[Value], at: Span) -> Run<Option<
     while let Some(value) = waiting.pop() {
         match value {
             Value::Number(code) => codes.push(*code),
-            Value::Range(range) => codes.extend(interpreter.range_values(**range, limits::STATEMENT_RANGE, at)?),
+            Value::Range(range) => codes.extend(interpreter.range_values(**range, LongRange::InStatement, at)?),
             _ => waiting.extend(value.items().iter().rev()),
         }
         let held = codes.len() + waiting.len();

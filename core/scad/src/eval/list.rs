@@ -12,6 +12,16 @@ use crate::value::{Items, List, Range, Value};
 /// The innermost part of a `for`, run in the frame that holds the loop's variables.
 type Pass<'a, 'p> = &'a mut dyn FnMut(&mut Interpreter<'p>, FrameId) -> Run<()>;
 
+/// Where a range is used, which decides what happens if it is very long. OpenSCAD skips such a range and
+/// carries on. We do the same for a step of zero, but a runaway range that leaves a hole in the model is an error.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LongRange {
+    InList,
+    InStatement,
+    /// Skipping it cannot change the model's shape.
+    Harmless,
+}
+
 impl<'p> Interpreter<'p> {
     #[inline(never)]
     pub(super) fn list(&mut self, elements: &'p [Expr], frame: FrameId, at: Span) -> Run<Value> {
@@ -74,7 +84,7 @@ impl<'p> Interpreter<'p> {
                 }
             }
             ExprKind::For { bindings, body } => {
-                self.for_loop(bindings, frame, limits::REPEATS, &mut |this, inner| this.element(body, inner, items))?;
+                self.for_loop(bindings, frame, LongRange::InList, &mut |this, inner| this.element(body, inner, items))?;
             }
             ExprKind::ForLoop { start, condition, step, body } => {
                 let inner = self.open_let(start, frame)?;
@@ -96,7 +106,7 @@ impl<'p> Interpreter<'p> {
                 let mut values = Items::new();
                 self.element(inner, frame, &mut values)?;
                 for value in &values {
-                    self.for_each(value, expr.span, limits::REPEATS, |_, item| {
+                    self.for_each(value, expr.span, LongRange::InList, |_, item| {
                         items.push(item);
                         Ok(())
                     })?;
@@ -129,12 +139,12 @@ impl<'p> Interpreter<'p> {
         self.step(at)
     }
 
-    /// Runs `pass` for each combination of the bindings' values. Ranges of `longest` values or more are skipped.
+    /// Runs `pass` for each combination of the bindings' values.
     pub(super) fn for_loop(
         &mut self,
         bindings: &'p [Argument],
         frame: FrameId,
-        longest: usize,
+        long: LongRange,
         pass: Pass<'_, 'p>,
     ) -> Run<()> {
         let Some((binding, rest)) = bindings.split_first() else { return pass(self, frame) };
@@ -143,11 +153,11 @@ impl<'p> Interpreter<'p> {
         }
         let values = self.value(&binding.value, frame)?;
         let (inner, mark) = (self.variables.open(frame), self.variables.mark());
-        self.for_each(&values, binding.value.span, longest, |this, value| {
+        self.for_each(&values, binding.value.span, long, |this, value| {
             if let Some(name) = &binding.name {
                 this.variables.set(inner, name.symbol, value);
             }
-            if rest.is_empty() { pass(this, inner) } else { this.for_loop(rest, inner, longest, pass) }?;
+            if rest.is_empty() { pass(this, inner) } else { this.for_loop(rest, inner, long, pass) }?;
             this.variables.restore(mark);
             Ok(())
         })?;
@@ -160,7 +170,7 @@ impl<'p> Interpreter<'p> {
         &mut self,
         values: &Value,
         at: Span,
-        longest: usize,
+        long: LongRange,
         mut visit: impl FnMut(&mut Self, Value) -> Run<()>,
     ) -> Run<()> {
         let mut counted = |this: &mut Self, value| this.step(at).and_then(|()| visit(this, value));
@@ -169,25 +179,25 @@ impl<'p> Interpreter<'p> {
             Value::List(list) => list.iter().try_for_each(|item| counted(self, item.clone())),
             Value::String(text) => text.chars().try_for_each(|character| counted(self, character.into())),
             Value::Range(range) => {
-                self.range_values(**range, longest, at)?.try_for_each(|number| counted(self, number.into()))
+                self.range_values(**range, long, at)?.try_for_each(|number| counted(self, number.into()))
             }
             single => counted(self, single.clone()),
         }
     }
 
-    pub fn range_values(&mut self, range: Range, longest: usize, at: Span) -> Run<impl Iterator<Item = f64> + use<>> {
+    pub fn range_values(&mut self, range: Range, long: LongRange, at: Span) -> Run<impl Iterator<Item = f64> + use<>> {
         let count = range.count();
-        if count >= limits::REPEATS {
+        let is_skipped = count >= if long == LongRange::InList { limits::REPEATS } else { limits::STATEMENT_RANGE };
+        if is_skipped {
             let shown = self.print(at, |printer| printer.value(&Value::Range(Rc::new(range))))?;
-            return Err(
-                self.limit(at, format_args!("the range {shown} is endless or has {} values or more", limits::REPEATS))
-            );
-        } else if count >= longest {
-            self.warn(
-                at,
-                format_args!("this range has {count} values; like OpenSCAD, we skip one of {longest} or more"),
-            );
+            if count >= limits::REPEATS && range.step != 0.0 && long != LongRange::Harmless {
+                return Err(self.limit(
+                    at,
+                    format_args!("the range {shown} is endless or has {} values or more", limits::REPEATS),
+                ));
+            }
+            self.warn(at, format_args!("the range {shown} has too many values and is skipped, as in OpenSCAD"));
         }
-        Ok(range.values().take(if count < longest { count } else { 0 }))
+        Ok(range.values().take(if is_skipped { 0 } else { count }))
     }
 }

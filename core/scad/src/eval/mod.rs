@@ -24,6 +24,7 @@ use crate::program::{Evaluation, Program};
 use crate::value::print::Printer;
 use crate::value::{self, Value};
 pub use call::Bindings;
+pub use list::LongRange;
 use scope::{Library, Scope};
 pub use variables::FrameId;
 use variables::Variables;
@@ -204,8 +205,9 @@ impl Interpreter<'_> {
         if write(&mut printer).is_err() {
             return Err(self.limit(at, format_args!("this makes a string of over {} MB", limits::STRING_BYTES >> 20)));
         }
-        let text = printer.text;
-        self.spend(text.len() / 2, at)?;
+        let Printer { text, pieces, .. } = printer;
+        self.steps += pieces;
+        self.spend(text.len() / 64, at)?;
         Ok(text)
     }
 }

@@ -100,7 +100,7 @@ impl<'p> Interpreter<'p> {
     fn file_scope(&mut self, file: u32) -> Run<Scope<'p>> {
         let (program, mut scope) = (self.program, Scope::default());
         for source in [program.source(file)].into_iter().chain(program.settings(file)) {
-            self.gather(&mut scope, &source.statements, &mut vec![file])?;
+            self.gather(&mut scope, &source.statements, &mut Vec::new())?;
         }
         Ok(scope)
     }

@@ -3,7 +3,7 @@
 use cadreview_geometry::{Kind, Node, Span};
 
 use super::scope::{Body, Home};
-use super::{FrameId, Interpreter, Root, Run};
+use super::{FrameId, Interpreter, LongRange, Root, Run};
 use crate::ast::{Call, Parameter, Statement, StatementKind};
 use crate::builtin::{self, Arguments, Made, Module};
 use crate::limits;
@@ -113,9 +113,8 @@ impl<'p> Interpreter<'p> {
             "for" | "intersection_for" => {
                 let (body, mut nodes) = (self.body(child)?, Vec::new());
                 if !arguments.is_empty() {
-                    self.for_loop(arguments, frame, limits::STATEMENT_RANGE, &mut |this, inner| {
-                        this.run(&body, inner, &mut nodes)
-                    })?;
+                    let long = if only_speaks(child) { LongRange::Harmless } else { LongRange::InStatement };
+                    self.for_loop(arguments, frame, long, &mut |this, inner| this.run(&body, inner, &mut nodes))?;
                 }
                 Some(nodes)
             }
@@ -231,7 +230,7 @@ impl<'p> Interpreter<'p> {
             None if &*call.name == "child" => Value::Number(0.0),
             None => return self.instantiate_all(&body, site, &mut nodes).map(|()| Some(nodes)),
         };
-        self.for_each(&chosen, call.head, limits::STATEMENT_RANGE, |this, index| {
+        self.for_each(&chosen, call.head, LongRange::InStatement, |this, index| {
             match index.number().and_then(to_index).and_then(|index| body.instantiations().nth(index)) {
                 Some(child) => return this.instantiate(child, site, &mut nodes),
                 None => this.warn(call.head, "there is no such child"),
@@ -239,5 +238,16 @@ impl<'p> Interpreter<'p> {
             Ok(())
         })?;
         Ok((matches!(chosen, Value::List(_) | Value::Range(_)) || !nodes.is_empty()).then_some(nodes))
+    }
+}
+
+/// Whether `statement` does nothing but echo.
+fn only_speaks(statement: &Statement) -> bool {
+    match &statement.kind {
+        StatementKind::Empty => true,
+        StatementKind::Block(statements) => statements.iter().all(only_speaks),
+        StatementKind::If { then, otherwise, .. } => only_speaks(then) && otherwise.as_deref().is_none_or(only_speaks),
+        StatementKind::Call(call) => &*call.name == "echo" && only_speaks(&call.child),
+        _ => false,
     }
 }

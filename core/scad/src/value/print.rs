@@ -12,19 +12,22 @@ const SIGNIFICANT_DIGITS: i32 = 6;
 /// Writing fails once the text is longer than a string may be.
 pub struct Printer<'a> {
     pub text: String,
+    /// A measure of the time taken.
+    pub pieces: u64,
     closures: &'a [Closure<'a>],
 }
 
 impl Write for Printer<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.text.push_str(text);
+        self.pieces += 1;
         if self.text.len() > limits::STRING_BYTES { Err(fmt::Error) } else { Ok(()) }
     }
 }
 
 impl<'a> Printer<'a> {
     pub fn new(closures: &'a [Closure<'a>]) -> Self {
-        Self { text: String::new(), closures }
+        Self { text: String::new(), pieces: 0, closures }
     }
 
     /// As `str` shows a value: a string has no quotes unless it is in a list.
