@@ -1,0 +1,39 @@
+//! The steps from a file to a shape, as the jobs share them.
+
+use std::path::Path;
+
+use cadreview_geometry::{Mesher, Node, Shape};
+use cadreview_protocol::request::ModelOptions;
+use cadreview_protocol::result::Message;
+use cadreview_scad::{MessageKind, Options, Program};
+use cadreview_task::{Deadline, Error, Result};
+
+pub fn load(path: &Path, options: &ModelOptions) -> Result<Program> {
+    let ModelOptions { definitions, parameter_set, library_path } = options.clone();
+    let parameter_set = parameter_set.map(|set| (set.file, set.name));
+    Program::load(path, &Options { definitions, parameter_set, library_path })
+}
+
+/// Runs the program, and passes what it prints on to the host's log.
+pub fn evaluate(program: &Program, deadline: Deadline) -> Result<(Node, Vec<Message>)> {
+    let evaluation = program.evaluate(deadline)?;
+    let messages = evaluation.messages.into_iter().map(|message| match message.kind {
+        MessageKind::Echo => {
+            log::info!("ECHO: {}", message.text);
+            Message::Echo(message.text)
+        }
+        MessageKind::Warning => {
+            log::warn!("{}", message.text);
+            Message::Warning(message.text)
+        }
+    });
+    Ok((evaluation.root, messages.collect()))
+}
+
+/// An error names the statement that could not be meshed.
+pub fn mesh(program: &Program, root: &Node, deadline: Deadline) -> Result<Shape> {
+    Mesher::default().mesh(root, deadline).map_err(|failure| {
+        let location = program.source(failure.origin.file).location(failure.origin.range().start);
+        Error::at(failure.error.code, location, failure.error.message)
+    })
+}

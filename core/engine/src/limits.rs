@@ -1,0 +1,60 @@
+//! A job's limits of time and memory.
+
+use std::time::Duration;
+
+use cadreview_protocol::request::Request;
+use cadreview_task::{Code, Deadline, Error, Result};
+
+const REVIEW_SECONDS: f64 = 30.0;
+const OTHER_SECONDS: f64 = 120.0;
+const MEGABYTES: u64 = 4000;
+
+/// Longer than any job, and short enough to add to the clock.
+const MOST_SECONDS: f64 = 1e9;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// When the job should end by itself.
+    pub deadline: Deadline,
+    /// When it is taken to be stuck.
+    overdue: Deadline,
+    seconds: f64,
+    megabytes: u64,
+}
+
+impl Limits {
+    pub fn of(request: &Request) -> Result<Self> {
+        let (seconds, megabytes) = match request {
+            Request::Review(review) => (review.time_limit.unwrap_or(REVIEW_SECONDS), review.memory_limit),
+            Request::Render(render) => (render.time_limit.unwrap_or(OTHER_SECONDS), render.memory_limit),
+            Request::Blocks(_) | Request::Doctor {} => (OTHER_SECONDS, None),
+        };
+        if seconds <= 0.0 || megabytes == Some(0) {
+            return Err(Error::new(Code::Usage, "the time limit and the memory limit must be above 0"));
+        }
+        let time = Duration::from_secs_f64(seconds.min(MOST_SECONDS));
+        // A review that is out of time still has findings to verify and report. Other jobs have nothing to save.
+        let slack = match request {
+            Request::Review(_) => time / 2 + Duration::from_secs(15),
+            _ => Duration::from_secs(1),
+        };
+        Ok(Self {
+            deadline: Deadline::after(time),
+            overdue: Deadline::after(time + slack),
+            seconds,
+            megabytes: megabytes.unwrap_or(MEGABYTES),
+        })
+    }
+
+    pub fn enforce(self) -> Result<()> {
+        let used = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64);
+        let passed = if used / 1_000_000 >= self.megabytes {
+            format!("memory limit of {} MB", self.megabytes)
+        } else if self.overdue.passed() {
+            format!("time limit of {} s", self.seconds)
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(Code::Limit, format!("the job passed its {passed} and was stopped")))
+    }
+}

@@ -1,0 +1,8 @@
+//! What crosses the engine's boundary. [`request`] and [`result`] are the public JSON that hosts write and read;
+//! [`wire`] is private to the library and the engine.
+
+pub mod request;
+pub mod result;
+pub mod wire;
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,108 @@
+//! What a host asks for. Unknown fields are refused, so that a misspelt option is never silently ignored.
+
+use std::path::PathBuf;
+
+use cadreview_task::{Code, Error, Result};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "job", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Request {
+    Review(Review),
+    Render(Render),
+    Blocks(Blocks),
+    Doctor {},
+}
+
+impl Request {
+    pub fn parse(json: &str) -> Result<Self> {
+        serde_json::from_str(json).map_err(|cause| Error::new(Code::Usage, format!("invalid request: {cause}")))
+    }
+}
+
+/// How to read an OpenSCAD program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelOptions {
+    /// Assignments such as `width=20`, which override the program's own.
+    pub definitions: Vec<String>,
+    pub parameter_set: Option<ParameterSet>,
+    pub library_path: Vec<PathBuf>,
+}
+
+/// One named set in a Customizer file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ParameterSet {
+    pub file: PathBuf,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Review {
+    pub model: PathBuf,
+    pub references: Vec<PathBuf>,
+    #[serde(default)]
+    pub options: ModelOptions,
+    /// Where to write the repaired program.
+    pub fix: Option<PathBuf>,
+    /// Whether the fix may also rewrite included files, in place.
+    #[serde(default)]
+    pub fix_includes: bool,
+    /// In millimetres.
+    pub tolerance: Option<f64>,
+    /// In seconds.
+    pub time_limit: Option<f64>,
+    /// In megabytes.
+    pub memory_limit: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Render {
+    pub model: PathBuf,
+    /// Its extension chooses the format.
+    pub output: PathBuf,
+    #[serde(default)]
+    pub options: ModelOptions,
+    /// In seconds.
+    pub time_limit: Option<f64>,
+    /// In megabytes.
+    pub memory_limit: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blocks {
+    pub model: PathBuf,
+    #[serde(default)]
+    pub options: ModelOptions,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_files_are_required() {
+        let request = Request::parse(r#"{"job": "review", "model": "a.scad", "references": ["a.png"]}"#).unwrap();
+        let Request::Review(review) = request else { panic!("not a review: {request:?}") };
+        assert_eq!((review.fix, review.fix_includes, review.options), (None, false, ModelOptions::default()));
+    }
+
+    #[test]
+    fn a_wrong_request_names_its_fault() {
+        for (json, fault) in [
+            (r#"{"job": "blocks", "model": "a.scad", "optoins": {}}"#, "optoins"),
+            (r#"{"job": "blocks", "model": "a.scad", "options": {"define": []}}"#, "define"),
+            (r#"{"job": "doctor", "model": "a.scad"}"#, "model"),
+            (r#"{"job": "render", "model": "a.scad"}"#, "output"),
+            (r#"{"job": "paint"}"#, "paint"),
+        ] {
+            let error = Request::parse(json).unwrap_err();
+            assert_eq!(error.code, Code::Usage);
+            assert!(error.message.contains(fault), "{error}");
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A job: a request, its callbacks and its cancellation.
+
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cadreview_protocol::VERSION;
+use cadreview_protocol::wire::Order;
+use cadreview_task::{Code, Error, Result};
+use log::{Level, LevelFilter};
+use parking_lot::Mutex;
+
+use crate::{c_string, free_handle, into_handle};
+
+/// A program's `echo` output is CADREVIEW_LOG_LEVEL_INFO.
+#[repr(C)]
+pub enum LogLevel {
+    Error = 1,
+    Warning = 2,
+    Info = 3,
+    Debug = 4,
+    Trace = 5,
+}
+
+/// Receives the share of the work done, from 0 to 1, and the name of the current step.
+pub type ProgressCallback = Option<unsafe extern "C" fn(payload: *mut c_void, fraction: f64, step: *const c_char)>;
+
+/// Receives one message, with no newline at its end.
+pub type LogCallback = Option<unsafe extern "C" fn(payload: *mut c_void, level: LogLevel, text: *const c_char)>;
+
+/// A request with its callbacks. It can be run more than once, on any context.
+pub struct Job {
+    request: CString,
+    cancelled: AtomicBool,
+    progress: Mutex<(ProgressCallback, *mut c_void)>,
+    log: Mutex<(LogCallback, *mut c_void)>,
+    log_level: Mutex<LevelFilter>,
+}
+
+impl Job {
+    pub(crate) fn order(&self, folder: Option<PathBuf>) -> Result<Order> {
+        let request =
+            self.request.to_str().map_err(|cause| Error::new(Code::Usage, format!("invalid request: {cause}")))?;
+        Ok(Order {
+            version: VERSION.into(),
+            folder: folder.map(PathBuf::into_os_string),
+            log_level: *self.log_level.lock(),
+            request: request.into(),
+        })
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Error::new(Code::Cancelled, "cancelled")) } else { Ok(()) }
+    }
+
+    pub(crate) fn report_progress(&self, fraction: f64, step: &str) {
+        let (Some(callback), payload) = *self.progress.lock() else { return };
+        // SAFETY: the host gave this callback for this payload.
+        unsafe { callback(payload, fraction, c_string(step).as_ptr()) }
+    }
+
+    pub(crate) fn log(&self, level: Level, text: &str) {
+        let (Some(callback), payload) = *self.log.lock() else { return };
+        let level = match level {
+            Level::Error => LogLevel::Error,
+            Level::Warn => LogLevel::Warning,
+            Level::Info => LogLevel::Info,
+            Level::Debug => LogLevel::Debug,
+            Level::Trace => LogLevel::Trace,
+        };
+        // SAFETY: the host gave this callback for this payload.
+        unsafe { callback(payload, level, c_string(text).as_ptr()) }
+    }
+}
+
+/// Makes a job from a JSON request, which is checked when it runs. Returns null only for a null request.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cadreview_job_new(request_json: *const c_char) -> *mut Job {
+    if request_json.is_null() {
+        return std::ptr::null_mut();
+    }
+    into_handle(Job {
+        // SAFETY: the header's rules.
+        request: unsafe { CStr::from_ptr(request_json) }.into(),
+        cancelled: AtomicBool::new(false),
+        progress: Mutex::default(),
+        log: Mutex::default(),
+        log_level: Mutex::new(LevelFilter::Off),
+    })
+}
+
+/// Sets the progress callback, or removes it if null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cadreview_job_on_progress(job: *mut Job, callback: ProgressCallback, payload: *mut c_void) {
+    // SAFETY: the header's rules.
+    if let Some(job) = unsafe { job.as_ref() } {
+        *job.progress.lock() = (callback, payload);
+    }
+}
+
+/// Sets the log callback, or removes it if null. It receives messages up to `max_level`, a `cadreview_log_level`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cadreview_job_on_log(
+    job: *mut Job,
+    max_level: u32,
+    callback: LogCallback,
+    payload: *mut c_void,
+) {
+    // SAFETY: the header's rules.
+    if let Some(job) = unsafe { job.as_ref() } {
+        *job.log.lock() = (callback, payload);
+        *job.log_level.lock() = LevelFilter::iter().nth(max_level as usize).unwrap_or(LevelFilter::Trace);
+    }
+}
+
+/// Makes every present and future run of this job return CADREVIEW_STATUS_CANCELLED within a second. It returns at
+/// once, and may be called from a callback or a signal handler.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cadreview_job_cancel(job: *mut Job) {
+    // SAFETY: the header's rules.
+    if let Some(job) = unsafe { job.as_ref() } {
+        job.cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Frees a job. Its results stay valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cadreview_job_free(job: *mut Job) {
+    // SAFETY: the header's rules.
+    unsafe { free_handle(job) }
+}

@@ -1,0 +1,152 @@
+//! A review: each finding as a diagnostic, then the verdict.
+
+use anstyle::{AnsiColor, Style};
+use cadreview_protocol::request::Review;
+use cadreview_protocol::result::{Finding, Reviewed, Verdict};
+
+use super::diagnostic::{BOLD, Excerpt, GREEN, RED, YELLOW};
+use super::{count, number, printable};
+
+const GUTTER: Style = AnsiColor::BrightBlue.on_default().bold();
+
+pub fn review(review: &Reviewed, request: &Review, width: usize) -> String {
+    let mut text: String = review.findings.iter().map(|each| finding(each, width) + "\n").collect();
+    if review.timed_out {
+        text +=
+            &format!("{BOLD}note{BOLD:#}: the search stopped at its time limit; a longer --time-limit may find more\n");
+    }
+    text + &verdict(review, request)
+}
+
+fn finding(finding: &Finding, width: usize) -> String {
+    let change = &finding.change;
+    let excerpt = Excerpt {
+        file: &change.file,
+        line: change.line,
+        source: &finding.source,
+        column: finding.column,
+        end_column: finding.end_column,
+    };
+    let title = format!("{} ({:.0}% sure)", headline(&change.kind, change.block), finding.confidence * 100.0);
+    let margin = " ".repeat(change.end_line.to_string().len() + 1);
+    let note = |hunks: &str, body: &str| {
+        let options = textwrap::Options::new(width.saturating_sub(margin.len() + 2).max(20)).break_words(false);
+        let body = textwrap::fill(&printable(body), options).replace('\n', &format!("\n{margin}  "));
+        format!("{margin}{GUTTER}={GUTTER:#} {body}\n{}", diff(hunks, &margin))
+    };
+    let mut text = excerpt.render(Some(&change.kind), &title, width) + "\n";
+    text += &note(&change.diff, &finding.feedback);
+    for other in &finding.alternatives {
+        let place = format!("{}:{}", other.file, other.line);
+        text +=
+            &note(&other.diff, &format!("Or, fitting as well: {}, at {place}.", headline(&other.kind, other.block)));
+    }
+    text
+}
+
+fn headline(kind: &str, block: usize) -> String {
+    match kind {
+        "missing_block" => format!("something is missing at block {block}"),
+        "redundant_block" => format!("something extra in block {block}"),
+        _ => format!("wrong {kind} in block {block}"),
+    }
+}
+
+fn diff(hunks: &str, margin: &str) -> String {
+    let paint = |line: &str| {
+        let style = match line.chars().next() {
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('@') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        format!("{margin}  {style}{}{style:#}\n", printable(line).replace('\t', "    "))
+    };
+    hunks.lines().map(paint).collect()
+}
+
+fn verdict(review: &Reviewed, request: &Review) -> String {
+    let findings = count(review.findings.len(), "finding");
+    let (style, name, mut line) = match review.verdict {
+        Verdict::Match => (GREEN, "match", "no difference shows".to_string()),
+        Verdict::Fixed => (GREEN, "fixed", format!("{findings}; the edited model matches")),
+        Verdict::Differs => (RED, "differs", format!("{findings}; differences remain")),
+        Verdict::Inconclusive => (YELLOW, "inconclusive", "the references could not be lined up".to_string()),
+    };
+    if let (Verdict::Match | Verdict::Fixed, Some(resolution)) = (review.verdict, review.resolution_mm) {
+        line += &format!(" down to {} mm", number(resolution));
+    }
+    line.push('.');
+    if let Some(reason) = &review.reason {
+        line += &format!(" {reason}");
+    }
+    if !review.written.is_empty() {
+        line += &format!(" Wrote {}.", review.written.join(", "));
+    } else if request.fix.is_none() && review.findings.iter().any(|finding| !finding.change.edits.is_empty()) {
+        line += " Save the edits with --fix OUT.";
+    }
+    format!("{style}{name}{style:#}: {}", printable(&line))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, from_value, json};
+
+    use super::*;
+
+    fn shown(verdict: &str, findings: Value) -> String {
+        let request = from_value(json!({"model": "a.scad", "references": ["a.png"]})).unwrap();
+        let result = json!({
+            "verdict": verdict, "resolution_mm": 0.2, "timed_out": false, "references": [], "written": [],
+            "findings": findings,
+        });
+        anstream::adapter::strip_str(&review(&from_value(result).unwrap(), &request, 60)).to_string()
+    }
+
+    fn misplaced(source: &str, end_line: usize, columns: (usize, usize)) -> Value {
+        json!({
+            "type": "position", "block": 3, "file": "a.scad", "line": 14, "end_line": end_line,
+            "column": columns.0, "end_column": columns.1, "source": source, "confidence": 0.97,
+            "feedback": "The left screw hole sits 4 mm too far from the edge of the plate.",
+            "edits": [{"start": 301, "end": 303, "text": "8"}], "diff": "@@ -14 +14 @@\n-old\r\n+new\r\n",
+            "alternatives": [{
+                "type": "constant", "block": 1, "file": "a.scad", "line": 2, "end_line": 2, "edits": [], "diff": "",
+            }],
+        })
+    }
+
+    #[test]
+    fn a_finding_reads_like_a_compiler_diagnostic() {
+        let expected = "\
+error[position]: wrong position in block 3 (97% sure)
+  --> a.scad:14:8
+   |
+14 |     /*ö*/ translate([12, 0]) hole();
+   |           ^^^^^^^^^^^^^^^^^^
+   = The left screw hole sits 4 mm too far from the edge of
+     the plate.
+     @@ -14 +14 @@
+     -old
+     +new
+   = Or, fitting as well: wrong constant in block 1, at
+     a.scad:2.
+
+fixed: 1 finding; the edited model matches down to 0.2 mm. Save the edits with --fix OUT.";
+        assert_eq!(shown("fixed", json!([misplaced("\t/*ö*/ translate([12, 0]) hole();\r\n", 14, (8, 26))])), expected);
+    }
+
+    #[test]
+    fn any_columns_can_be_shown() {
+        for source in ["", "\n", "é", "é(\r\n\r\n)", "é\n\n", "\u{1b}\té", &"é語".repeat(200)] {
+            for columns in [(0, 0), (1, 1), (1, 2), (2, 1), (1, 999), (300, 302), (999, 999)] {
+                let text = shown("differs", json!([misplaced(source, 14 + source.matches('\n').count(), columns)]));
+                assert!(text.contains("--> a.scad:1"), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_match_is_one_line() {
+        assert_eq!(shown("match", json!([])), "match: no difference shows down to 0.2 mm.");
+    }
+}

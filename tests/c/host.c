@@ -1,0 +1,226 @@
+// A C host of libcadreview. Its argument names the scenario to run, in a folder that tests/c_abi.rs prepares.
+
+#define _POSIX_C_SOURCE 200809L
+
+#include <assert.h>
+#include <cadreview.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define RENDER(model) "{\"job\": \"render\", \"model\": \"" model "\", \"output\": \"out.stl\", \"time_limit\": 1e6}"
+#define DOCTOR "{\"job\": \"doctor\"}"
+
+static cadreview_context *context;
+
+// Runs and frees `job`, and checks its status and that its JSON holds `text`.
+static void expect(cadreview_job *job, cadreview_status status, const char *text) {
+  cadreview_result *result = cadreview_run(context, job);
+  cadreview_job_free(job);
+  assert(cadreview_result_status(result) == status);
+  assert(strstr(cadreview_result_json(result), text));
+  assert((*cadreview_result_message(result) == 0) == (status == CADREVIEW_STATUS_OK));
+  cadreview_result_free(result);
+}
+
+static void expect_a_working_call(void) {
+  expect(cadreview_job_new(RENDER("model.scad")), CADREVIEW_STATUS_OK, "\"volume_mm3\":8.0");
+}
+
+static pid_t engine_process(void) {
+  cadreview_job *job = cadreview_job_new(DOCTOR);
+  cadreview_result *result = cadreview_run(context, job);
+  assert(cadreview_result_status(result) == CADREVIEW_STATUS_OK);
+  pid_t process = atoi(strchr(strstr(cadreview_result_json(result), "\"process\":"), ':') + 1);
+  assert(process > 1);
+  cadreview_result_free(result);
+  cadreview_job_free(job);
+  return process;
+}
+
+struct heard {
+  pthread_t thread;
+  double fraction;
+  int steps, echoes, warnings;
+};
+
+static void hear_progress(void *payload, double fraction, const char *step) {
+  struct heard *heard = payload;
+  assert(pthread_equal(heard->thread, pthread_self()) && fraction >= heard->fraction && *step);
+  heard->fraction = fraction;
+  heard->steps++;
+}
+
+static void hear_log(void *payload, cadreview_log_level level, const char *text) {
+  struct heard *heard = payload;
+  heard->echoes += level == CADREVIEW_LOG_LEVEL_INFO && strcmp(text, "ECHO: \"hello\"") == 0;
+  heard->warnings += level == CADREVIEW_LOG_LEVEL_WARNING && strstr(text, "nonesuch");
+}
+
+static void progress_and_logs(void) {
+  for (cadreview_log_level level = CADREVIEW_LOG_LEVEL_WARNING; level <= CADREVIEW_LOG_LEVEL_INFO; level++) {
+    struct heard heard = {.thread = pthread_self()};
+    cadreview_job *job = cadreview_job_new(RENDER("model.scad"));
+    cadreview_job_on_progress(job, hear_progress, &heard);
+    cadreview_job_on_log(job, level, hear_log, &heard);
+    expect(job, CADREVIEW_STATUS_OK, "\"file\":\"out.stl\"");
+    assert(heard.steps >= 3 && heard.fraction == 1);
+    assert(heard.warnings == 1 && heard.echoes == (level == CADREVIEW_LOG_LEVEL_INFO));
+  }
+}
+
+static void errors_are_values(void) {
+  pid_t engine = engine_process();
+  expect(cadreview_job_new(RENDER("broken.scad")), CADREVIEW_STATUS_SYNTAX, "broken.scad:1:");
+  expect(cadreview_job_new(RENDER("gone.scad")), CADREVIEW_STATUS_IO, "gone.scad");
+  expect(cadreview_job_new("{\n\"job\""), CADREVIEW_STATUS_USAGE, "invalid request");
+  expect(cadreview_job_new("\xff"), CADREVIEW_STATUS_USAGE, "invalid request");
+  assert(engine_process() == engine);
+}
+
+static void null_arguments(void) {
+  assert(!cadreview_job_new(NULL));
+  cadreview_job_on_progress(NULL, hear_progress, NULL);
+  cadreview_job_on_log(NULL, CADREVIEW_LOG_LEVEL_INFO, hear_log, NULL);
+  cadreview_job_cancel(NULL);
+  cadreview_result_free(NULL);
+  cadreview_context_free(NULL);
+  assert(cadreview_result_status(NULL) == CADREVIEW_STATUS_USAGE);
+  assert(strstr(cadreview_result_json(NULL), "null") && strstr(cadreview_result_message(NULL), "null"));
+  expect(NULL, CADREVIEW_STATUS_USAGE, "the job is null");
+
+  cadreview_job *job = cadreview_job_new(RENDER("model.scad"));
+  cadreview_job_on_progress(job, NULL, NULL);
+  cadreview_job_on_log(job, UINT32_MAX, NULL, NULL);
+  expect(job, CADREVIEW_STATUS_OK, "hello");
+
+  cadreview_context_free(context);
+  context = NULL;
+  expect(cadreview_job_new(DOCTOR), CADREVIEW_STATUS_USAGE, "the context is null");
+}
+
+static sem_t under_way;
+
+static void announce(void *payload, double fraction, const char *step) {
+  (void)payload, (void)fraction, (void)step;
+  sem_post(&under_way);
+}
+
+static void *run_until_cancelled(void *job) {
+  cadreview_result *result = cadreview_run(context, job);
+  assert(cadreview_result_status(result) == CADREVIEW_STATUS_CANCELLED);
+  cadreview_result_free(result);
+  return NULL;
+}
+
+// Cancels a job that is waiting for its turn, and then the one that holds the context.
+static void cancel_two_jobs(int freeze) {
+  pid_t engine = engine_process();
+  cadreview_job *running = cadreview_job_new(RENDER("endless.scad")), *waiting = cadreview_job_new(DOCTOR);
+  pthread_t runner, waiter;
+  sem_init(&under_way, 0, 0);
+  cadreview_job_on_progress(running, announce, NULL);
+  pthread_create(&runner, NULL, run_until_cancelled, running);
+  sem_wait(&under_way);
+  if (freeze) kill(engine, SIGSTOP);
+  pthread_create(&waiter, NULL, run_until_cancelled, waiting);
+  nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+  cadreview_job_cancel(waiting);
+  pthread_join(waiter, NULL);
+  cadreview_job_cancel(running);
+  pthread_join(runner, NULL);
+  cadreview_job_free(running);
+  expect(waiting, CADREVIEW_STATUS_CANCELLED, "\"code\":\"cancelled\"");
+  expect_a_working_call();
+}
+
+static void cancel_from_another_thread(void) { cancel_two_jobs(0); }
+
+static void cancel_a_frozen_engine(void) { cancel_two_jobs(1); }
+
+// SIGPIPE has its default action here, so a careless write to the dead engine would end this program.
+static void engine_killed_while_idle(void) {
+  for (int wait_for_it = 0; wait_for_it < 2; wait_for_it++) {
+    pid_t engine = engine_process();
+    siginfo_t ending;
+    kill(engine, SIGKILL);
+    if (wait_for_it) waitid(P_PID, engine, &ending, WEXITED | WNOWAIT);
+    expect_a_working_call();
+  }
+}
+
+static void kill_engine(void *engine, double fraction, const char *step) {
+  (void)fraction, (void)step;
+  kill(*(pid_t *)engine, SIGKILL);
+}
+
+static void engine_killed_while_working(void) {
+  pid_t engine = engine_process();
+  cadreview_job *job = cadreview_job_new(RENDER("endless.scad"));
+  cadreview_job_on_progress(job, kill_engine, &engine);
+  expect(job, CADREVIEW_STATUS_ENGINE, "SIGKILL");
+  expect_a_working_call();
+}
+
+static void paths_follow_the_current_folder(void) {
+  pid_t engine = engine_process();
+  assert(chdir("other") == 0);
+  expect(cadreview_job_new(RENDER("model.scad")), CADREVIEW_STATUS_OK, "\"volume_mm3\":27.0");
+  assert(access("out.stl", F_OK) == 0 && engine_process() == engine);
+  assert(mkdir("deleted", 0700) == 0 && chdir("deleted") == 0 && rmdir("../deleted") == 0);
+  expect(cadreview_job_new(RENDER("model.scad")), CADREVIEW_STATUS_IO, "model.scad");
+}
+
+static void *work(void *unused) {
+  for (int i = 0; i < 10; i++) expect_a_working_call();
+  return unused;
+}
+
+static void threads_share_a_context(void) {
+  pthread_t threads[4];
+  for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, work, NULL);
+  for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+}
+
+static void reenter(void *calls, double fraction, const char *step) {
+  (void)fraction, (void)step;
+  expect(cadreview_job_new(DOCTOR), CADREVIEW_STATUS_USAGE, "callback");
+  ++*(int *)calls;
+}
+
+static void a_callback_cannot_reenter(void) {
+  int calls = 0;
+  cadreview_job *job = cadreview_job_new(RENDER("model.scad"));
+  cadreview_job_on_progress(job, reenter, &calls);
+  expect(job, CADREVIEW_STATUS_OK, "out.stl");
+  assert(calls > 0);
+}
+
+int main(int argc, char **argv) {
+  assert(argc == 2 && cadreview_abi_version() == CADREVIEW_ABI_VERSION && *cadreview_version());
+  signal(SIGPIPE, SIG_DFL);
+  context = cadreview_context_new();
+  int found = 0;
+#define SCENARIO(name) \
+  if (strcmp(argv[1], #name) == 0) name(), found = 1
+  SCENARIO(progress_and_logs);
+  SCENARIO(errors_are_values);
+  SCENARIO(null_arguments);
+  SCENARIO(cancel_from_another_thread);
+  SCENARIO(cancel_a_frozen_engine);
+  SCENARIO(engine_killed_while_idle);
+  SCENARIO(engine_killed_while_working);
+  SCENARIO(paths_follow_the_current_folder);
+  SCENARIO(threads_share_a_context);
+  SCENARIO(a_callback_cannot_reenter);
+  assert(found);
+  cadreview_context_free(context);
+  // No child is left, running or unreaped.
+  assert(waitpid(-1, NULL, WNOHANG) == -1);
+  return 0;
+}
