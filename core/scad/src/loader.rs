@@ -15,7 +15,8 @@ const SYSTEM_LIBRARIES: [&str; 2] = ["/usr/local/share/openscad/libraries", "/us
 #[derive(Clone, Debug)]
 pub enum Link {
     File(u32),
-    Font(PathBuf),
+    /// A missing font is only a warning, as text falls back on another.
+    Font(Option<PathBuf>),
 }
 
 /// One file's links, by the path as it is written.
@@ -30,16 +31,19 @@ pub fn load(main: Source, first_folders: &[PathBuf]) -> Result<(Vec<Arc<Source>>
     while let Some(source) = sources.get(all_links.len()).cloned() {
         let mut links = Links::default();
         for (written, span) in &source.references {
-            let folders = || [source.folder()].into_iter().chain(libraries.iter().map(PathBuf::as_path));
-            let Some(path) = folders().map(|folder| folder.join(written)).find(|path| path.is_file()) else {
+            let folders = [source.folder()].into_iter().chain(libraries.iter().map(PathBuf::as_path));
+            let found = folders.map(|folder| folder.join(written)).find(|path| path.is_file());
+            if is_font(Path::new(written)) {
+                links.insert(written.clone(), Link::Font(found));
+                continue;
+            }
+            let Some(path) = found else {
                 let searched: Vec<_> = libraries.iter().map(|folder| folder.display().to_string()).collect();
                 let cause = format!("cannot find <{written}> beside this file or in {}", searched.join(", "));
                 return Err(Error::at(Code::Io, source.location(span.start as usize), cause));
             };
             let real_path = path.canonicalize().map_err(|cause| Error::in_file(Code::Io, &path, cause))?;
-            let link = if is_font(&path) {
-                Link::Font(path)
-            } else if let Some(&file) = numbers.get(&real_path) {
+            let link = if let Some(&file) = numbers.get(&real_path) {
                 Link::File(file)
             } else {
                 let file = sources.len() as u32;

@@ -95,7 +95,7 @@ impl Program {
     /// The font files that the program names with `use`.
     pub fn fonts(&self) -> impl Iterator<Item = &Path> {
         self.surroundings.links.iter().flat_map(Links::values).filter_map(|link| match link {
-            Link::Font(path) => Some(path.as_path()),
+            Link::Font(path) => path.as_deref(),
             Link::File(_) => None,
         })
     }

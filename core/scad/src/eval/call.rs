@@ -189,6 +189,7 @@ impl<'p> Interpreter<'p> {
             && let Some(list) = long_list(self, first)
         {
             rest.iter().try_for_each(|element| self.element(element, frame, &mut more))?;
+            self.unfinished_elements -= more.len();
             return Ok(Some((list, more)));
         }
         if let ExprKind::Call { function, arguments } = &expr.kind
@@ -203,7 +204,7 @@ impl<'p> Interpreter<'p> {
         Ok(None)
     }
 
-    /// Gives defaults to the parameters that `frame` and `given` lack, then sets those given.
+    /// Gives defaults to the parameters that `frame` lacks, then sets the special variables `given`.
     /// Defaults are evaluated where the function or module is defined, so they see no other parameter.
     #[inline]
     pub(super) fn complete(

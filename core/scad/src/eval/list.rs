@@ -25,10 +25,11 @@ pub enum LongRange {
 impl<'p> Interpreter<'p> {
     #[inline(never)]
     pub(super) fn list(&mut self, elements: &'p [Expr], frame: FrameId, at: Span) -> Run<Value> {
-        let mut items = Items::with_capacity(elements.len());
+        let (mut items, unfinished) = (Items::with_capacity(elements.len()), self.unfinished_elements);
         for element in elements {
             self.element(element, frame, &mut items)?;
         }
+        self.unfinished_elements = unfinished;
         self.spend(items.len(), at)?;
         self.within_depth(items.into(), at)
     }
@@ -66,6 +67,7 @@ impl<'p> Interpreter<'p> {
             return self.generate(expr, frame, items);
         }
         items.push(self.value(expr, frame)?);
+        self.unfinished_elements += 1;
         Ok(())
     }
 
@@ -105,9 +107,11 @@ impl<'p> Interpreter<'p> {
             ExprKind::Each(inner) => {
                 let mut values = Items::new();
                 self.element(inner, frame, &mut values)?;
+                self.unfinished_elements -= values.len();
                 for value in &values {
-                    self.for_each(value, expr.span, LongRange::InList, |_, item| {
+                    self.for_each(value, expr.span, LongRange::InList, |this, item| {
                         items.push(item);
+                        this.unfinished_elements += 1;
                         Ok(())
                     })?;
                     self.within_length(items, expr.span)?;

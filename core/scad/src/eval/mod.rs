@@ -63,6 +63,8 @@ pub struct Interpreter<'p> {
     pub effects: u64,
     /// Memory held by nodes.
     pub tree_bytes: usize,
+    /// Elements of lists that are still being built.
+    unfinished_elements: usize,
     closures: Vec<Closure<'p>>,
     /// By the address of their first statement.
     scopes: FxHashMap<usize, Rc<Scope<'p>>>,
@@ -94,6 +96,7 @@ pub fn evaluate(program: &Program, deadline: Deadline) -> Run<Evaluation> {
         module_stack: Vec::new(),
         effects: 0,
         tree_bytes: 0,
+        unfinished_elements: 0,
         closures: Vec::new(),
         scopes: FxHashMap::default(),
         libraries: FxHashMap::default(),
@@ -158,7 +161,8 @@ impl Interpreter<'_> {
     #[cold]
     fn check_limits(&mut self, at: Span) -> Run<()> {
         self.next_check = self.steps + CHECK_INTERVAL;
-        let bytes = value::live_bytes() + self.tree_bytes + self.variables.bytes() + size_of_val(&*self.closures);
+        let value_bytes = value::live_bytes() + self.unfinished_elements * size_of::<Value>();
+        let bytes = value_bytes + self.tree_bytes + self.variables.bytes() + size_of_val(&*self.closures);
         if self.deadline.passed() {
             Err(self.limit(at, "the time limit passed while this was running"))
         } else if self.steps > limits::STEPS {

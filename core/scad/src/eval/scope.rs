@@ -143,12 +143,14 @@ impl<'p> Interpreter<'p> {
                         self.include(scope, file, at, open)?;
                     }
                 }
-                StatementKind::Use(path) => {
-                    if let Some(&Link::File(file)) = self.program.link(at.file, path) {
+                StatementKind::Use(path) => match self.program.link(at.file, path) {
+                    Some(&Link::File(file)) => {
                         scope.libraries.retain(|&earlier| earlier != file);
                         scope.libraries.push(file);
                     }
-                }
+                    Some(Link::Font(None)) => self.warn(at, format_args!("cannot find the font <{path}>")),
+                    _ => {}
+                },
                 _ if instantiates(statement) => {
                     self.tree_bytes += size_of::<&Statement>();
                     scope.instantiations.push(statement);

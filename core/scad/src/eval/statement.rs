@@ -76,10 +76,19 @@ impl<'p> Interpreter<'p> {
         let node = parts.map(|(kind, children)| self.node(kind, children, *head)).transpose()?;
         if is_root {
             self.root = node.map_or(Root::Unmarked, Root::Built);
-        } else if !modifiers.background {
+        } else if !modifiers.background || self.names_one_child(statement, frame)? {
             nodes.extend(node);
         }
         Ok(())
+    }
+
+    /// OpenSCAD hands on such a child as it is, so `%` before the call has no effect.
+    fn names_one_child(&mut self, statement: &'p Statement, frame: FrameId) -> Run<bool> {
+        let StatementKind::Call(call) = &statement.kind else { return Ok(false) };
+        Ok(match (&*call.name, call.arguments.first()) {
+            ("children", Some(index)) => self.value(&index.value, frame)?.number().is_some(),
+            (name, _) => name == "child",
+        })
     }
 
     fn node(&mut self, kind: Kind, children: Vec<Node>, origin: Span) -> Run<Node> {
@@ -173,8 +182,11 @@ impl<'p> Interpreter<'p> {
         let frame = self.variables.open(parent);
         self.variables.set(frame, Symbol::CHILDREN, children.instantiations().count().into());
         self.variables.frame(frame).children = Some((children, site));
-        let given = self.bindings(parameters.iter().map(|it| it.name.symbol), &call.arguments, site)?;
-        self.complete(parameters, given.into_vec(), frame, parent)?;
+        let mut specials = Vec::new();
+        for (name, value) in self.bindings(parameters.iter().map(|it| it.name.symbol), &call.arguments, site)? {
+            if name.is_special() { specials.push((name, value)) } else { self.variables.set(frame, name, value) }
+        }
+        self.complete(parameters, specials, frame, parent)?;
 
         let (body, mut nodes) = (self.body(body)?, Vec::new());
         self.assign(&body, frame)?;
