@@ -1,5 +1,7 @@
 //! Triangle meshes and their bounds.
 
+use rustc_hash::FxHashMap;
+
 use crate::{Mat4, Vec3};
 
 /// Triangles that share their vertices and run anticlockwise seen from outside.
@@ -35,6 +37,41 @@ impl Mesh {
             triangles: self.triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }).collect(),
         }
     }
+
+    pub(crate) fn append(&mut self, other: Mesh) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(other.vertices);
+        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|v| v + first)));
+    }
+
+    pub(crate) fn turn_inside_out(&mut self) {
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    }
+
+    /// Merges equal vertices, and drops unused vertices and the triangles that collapse.
+    pub(crate) fn welded(&self) -> Mesh {
+        self.welded_by(|coordinate| coordinate)
+    }
+
+    /// Merges the vertices whose coordinates are equal after `round`.
+    pub(crate) fn welded_by(&self, round: impl Fn(f64) -> f64) -> Mesh {
+        let places: Vec<[u64; 3]> =
+            self.vertices.iter().map(|v| v.map(|x| (round(x) + 0.0).to_bits()).into()).collect();
+        let mut numbers = FxHashMap::default();
+        let mut welded = Mesh::default();
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|v| &places[v as usize]);
+            if a != b && b != c && c != a {
+                welded.triangles.push(triangle.map(|v| {
+                    *numbers.entry(places[v as usize].map(|bits| bits ^ bits >> 32)).or_insert_with(|| {
+                        welded.vertices.push(self.vertices[v as usize]);
+                        welded.vertices.len() as u32 - 1
+                    })
+                }));
+            }
+        }
+        welded
+    }
 }
 
 /// An axis-aligned box.
@@ -56,6 +93,11 @@ impl Bounds {
 
     pub fn union(self, other: Bounds) -> Bounds {
         Bounds { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+    }
+
+    /// True also for boxes that only touch.
+    pub fn meets(&self, other: &Bounds) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 
     pub fn size(&self) -> Vec3 {

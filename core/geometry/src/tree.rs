@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::key::Key;
 use crate::{Mat4, Vec2, Vec3};
 
 /// A byte range in one of a program's files. File 0 is the program itself.
@@ -53,24 +54,79 @@ pub enum Kind {
     Hull,
     Minkowski,
     Transform(Box<Mat4>),
-    Resize { size: Vec3, auto: [bool; 3] },
+    Resize {
+        size: Vec3,
+        auto: [bool; 3],
+    },
     /// A `radius` rounds the corners with that many facets; otherwise they are sharp or chamfered.
-    Offset { delta: f64, radius: Option<Facets>, chamfer: bool },
-    Projection { cut: bool },
-    LinearExtrude { height: f64, center: bool, twist: f64, slices: Option<u32>, scale: Vec2, facets: Facets },
-    RotateExtrude { angle: f64, facets: Facets },
-    Cube { size: Vec3, center: bool },
-    Sphere { radius: f64, facets: Facets },
-    Cylinder { height: f64, bottom: f64, top: f64, center: bool, facets: Facets },
+    Offset {
+        delta: f64,
+        radius: Option<Facets>,
+        chamfer: bool,
+    },
+    Projection {
+        cut: bool,
+    },
+    LinearExtrude {
+        height: f64,
+        center: bool,
+        twist: f64,
+        slices: Option<u32>,
+        scale: Vec2,
+        facets: Facets,
+    },
+    RotateExtrude {
+        angle: f64,
+        facets: Facets,
+    },
+    Cube {
+        size: Vec3,
+        center: bool,
+    },
+    Sphere {
+        radius: f64,
+        facets: Facets,
+    },
+    Cylinder {
+        height: f64,
+        bottom: f64,
+        top: f64,
+        center: bool,
+        facets: Facets,
+    },
     /// Faces run clockwise seen from outside, as in OpenSCAD.
-    Polyhedron { points: Vec<Vec3>, faces: Vec<Vec<u32>> },
-    Square { size: Vec2, center: bool },
-    Circle { radius: f64, facets: Facets },
+    Polyhedron {
+        points: Vec<Vec3>,
+        faces: Vec<Vec<u32>>,
+    },
+    Square {
+        size: Vec2,
+        center: bool,
+    },
+    Circle {
+        radius: f64,
+        facets: Facets,
+    },
     /// With no paths, the points in order are the one outline.
-    Polygon { points: Vec<Vec2>, paths: Vec<Vec<u32>> },
+    Polygon {
+        points: Vec<Vec2>,
+        paths: Vec<Vec<u32>>,
+    },
     Text(Box<Text>),
-    Import { file: PathBuf, layer: Option<String>, origin: Vec2, scale: f64, center: bool, dpi: f64, facets: Facets },
-    Surface { file: PathBuf, center: bool, invert: bool },
+    Import {
+        file: PathBuf,
+        layer: Option<String>,
+        origin: Vec2,
+        scale: f64,
+        center: bool,
+        dpi: f64,
+        facets: Facets,
+    },
+    Surface {
+        file: PathBuf,
+        center: bool,
+        invert: bool,
+    },
 }
 
 /// One instantiation of one statement.
@@ -85,11 +141,16 @@ pub struct Node {
 
 impl Node {
     pub fn new(kind: Kind, children: Vec<Node>, origin: Span) -> Node {
-        Node { kind, children, origin, hash: 0 }
+        let hash = Key::kind(&kind).word(children.len() as u64).nodes(&children).0;
+        Node { kind, children, origin, hash }
     }
 
     /// Equal for subtrees that make the same geometry in the same way, wherever they were written.
     pub fn shape_hash(&self) -> u64 {
         self.hash
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        Key(self.hash)
     }
 }
