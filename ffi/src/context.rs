@@ -21,6 +21,7 @@ pub struct Context {
 
 impl Context {
     fn run(&self, job: &Job) -> Result<String> {
+        let mut order = job.order()?;
         let turn = loop {
             job.check_cancelled()?;
             if let Some(turn) = self.engine.try_lock_for(POLL) {
@@ -37,7 +38,8 @@ impl Context {
                 _ => (self.start_engine()?, None),
             };
             let reused = folder.is_some();
-            match engine.run(job, folder)? {
+            order.folder = folder.map(PathBuf::into_os_string);
+            match engine.run(&order, job)? {
                 Ending::Finished(result) => {
                     *idle = Some(engine);
                     return result;

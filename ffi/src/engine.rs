@@ -1,11 +1,11 @@
 //! The library's end of one engine process.
 
 use std::net::Shutdown;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::time::Duration;
 
-use cadreview_protocol::wire::{self, EXIT_OUT_OF_MEMORY, Inbox, Report};
+use cadreview_protocol::wire::{self, EXIT_OUT_OF_MEMORY, Inbox, Order, Report};
 use cadreview_task::{Code, Deadline, Error, Result};
 
 use crate::job::Job;
@@ -38,9 +38,9 @@ impl Engine {
     }
 
     /// After anything but [`Ending::Finished`] the engine must be dropped.
-    pub fn run(&mut self, job: &Job, folder: Option<PathBuf>) -> Result<Ending> {
+    pub fn run(&mut self, order: &Order, job: &Job) -> Result<Ending> {
         let mut if_gone = Ending::NotAccepted;
-        if wire::send(self.inbox.stream(), &job.order(folder)?).is_err() {
+        if wire::send(self.inbox.stream(), order).is_err() {
             return Ok(if_gone);
         }
         loop {

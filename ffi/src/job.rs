@@ -1,7 +1,6 @@
 //! A job: a request, its callbacks and its cancellation.
 
 use std::ffi::{CStr, CString, c_char, c_void};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cadreview_protocol::VERSION;
@@ -38,15 +37,10 @@ pub struct Job {
 }
 
 impl Job {
-    pub(crate) fn order(&self, folder: Option<PathBuf>) -> Result<Order> {
+    pub(crate) fn order(&self) -> Result<Order> {
         let request =
             self.request.to_str().map_err(|cause| Error::new(Code::Usage, format!("invalid request: {cause}")))?;
-        Ok(Order {
-            version: VERSION.into(),
-            folder: folder.map(PathBuf::into_os_string),
-            log_level: *self.log_level.lock(),
-            request: request.into(),
-        })
+        Ok(Order { version: VERSION.into(), folder: None, log_level: *self.log_level.lock(), request: request.into() })
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<()> {

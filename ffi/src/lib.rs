@@ -1,7 +1,5 @@
 //! libcadreview: the C ABI. It links no geometry, and runs every job in the engine process.
 
-#![expect(clippy::missing_safety_doc, reason = "the header states the rules for pointers once, in cbindgen.toml")]
-
 mod context;
 mod engine;
 mod job;

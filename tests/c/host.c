@@ -121,7 +121,7 @@ static void *run_until_cancelled(void *job) {
 // Cancels a job that is waiting for its turn, and then the one that holds the context.
 static void cancel_two_jobs(int freeze) {
   pid_t engine = engine_process();
-  cadreview_job *running = cadreview_job_new(RENDER("endless.scad")), *waiting = cadreview_job_new(DOCTOR);
+  cadreview_job *running = cadreview_job_new(RENDER("stuck.scad")), *waiting = cadreview_job_new(DOCTOR);
   pthread_t runner, waiter;
   sem_init(&under_way, 0, 0);
   cadreview_job_on_progress(running, announce, NULL);
@@ -161,7 +161,7 @@ static void kill_engine(void *engine, double fraction, const char *step) {
 
 static void engine_killed_while_working(void) {
   pid_t engine = engine_process();
-  cadreview_job *job = cadreview_job_new(RENDER("endless.scad"));
+  cadreview_job *job = cadreview_job_new(RENDER("stuck.scad"));
   cadreview_job_on_progress(job, kill_engine, &engine);
   expect(job, CADREVIEW_STATUS_ENGINE, "SIGKILL");
   expect_a_working_call();

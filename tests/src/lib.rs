@@ -42,6 +42,12 @@ impl Folder {
         fs::write(path, contents).unwrap();
     }
 
+    /// Makes a named pipe with no writer. A job that reads it is stuck for ever, however fast the machine.
+    pub fn add_pipe(self, name: &str) -> Self {
+        Ran::of(Command::new("mkfifo").arg(self.path(name))).expect(0);
+        self
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
@@ -107,6 +113,3 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:?}"))
     }
 }
-
-/// A program that runs for ages in little memory.
-pub const ENDLESS: &str = "function f(n) = n < 2 ? n : f(n - 1) + f(n - 2);\ncube(f(90));\n";

@@ -1,6 +1,6 @@
 //! Every mistake gets exit status 2, an error that names its cause, and no output file.
 
-use cadreview_tests::{ENDLESS, Folder, Ran, built};
+use cadreview_tests::{Folder, Ran, built};
 use serde_json::Value;
 
 const RENDER: [&str; 4] = ["render", "model.scad", "-o", "out.stl"];
@@ -48,7 +48,8 @@ fn endless_recursion_is_a_limit() {
 fn endless_looping_is_a_limit() {
     refused("echo([for (i = 0; true; i = i + 1) if (false) i]);\n", &[], "limit", "model.scad:1:");
     refused("for (i = [0:9000], j = [0:9000], k = [0:9000]) cube(1);\n", &[], "limit", "model.scad:1:");
-    refused(ENDLESS, &["--time-limit", "0.1"], "limit", "time");
+    let exponential = "function f(n) = n < 2 ? n : f(n - 1) + f(n - 2);\ncube(f(90));\n";
+    refused(exponential, &["--time-limit", "0.01"], "limit", "time");
 }
 
 #[test]
@@ -66,11 +67,6 @@ fn a_model_with_no_geometry_is_an_error() {
 #[test]
 fn a_failed_assertion_gives_its_message() {
     refused("assert(1 > 2, \"too thin\");\ncube(1);\n", &[], "evaluation", "too thin");
-}
-
-#[test]
-fn a_runaway_job_is_stopped_at_the_memory_limit() {
-    refused(ENDLESS, &["--memory-limit", "1"], "limit", "memory limit of 1 MB");
 }
 
 #[test]

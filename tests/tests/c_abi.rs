@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use cadreview_tests::{ENDLESS, Folder, Ran, built, repository};
+use cadreview_tests::{Folder, Ran, built, repository};
 
 static HOST: LazyLock<PathBuf> = LazyLock::new(|| {
     let library = built("libcadreview.so");
@@ -34,8 +34,8 @@ fn run(scenario: &str) {
         ("model.scad", "echo(\"hello\"); nonesuch(); cube(2);"),
         ("other/model.scad", "cube(3);"),
         ("broken.scad", "cube("),
-        ("endless.scad", ENDLESS),
-    ]);
+    ])
+    .add_pipe("stuck.scad");
     let ran = Ran::of(folder.command(&*HOST).arg(scenario)).expect(0);
     assert_eq!((&*ran.stdout, &*ran.stderr), ("", ""), "the library must print nothing in its host");
 }

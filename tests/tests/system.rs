@@ -6,13 +6,9 @@ use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 
-use cadreview_tests::{ENDLESS, Folder, Ran, built};
+use cadreview_tests::{Folder, Ran, built};
 
 const CUBE: (&str, &str) = ("model.scad", "cube(1);");
-
-fn make_pipe(folder: &Folder, name: &str) {
-    Ran::of(Command::new("mkfifo").arg(folder.path(name))).expect(0);
-}
 
 #[test]
 fn an_output_is_replaced_whole_and_keeps_its_permissions_and_links() {
@@ -34,8 +30,7 @@ fn an_output_is_replaced_whole_and_keeps_its_permissions_and_links() {
 
 #[test]
 fn an_output_that_cannot_be_written_is_named_and_left_alone() {
-    let folder = Folder::with(&[CUBE, ("folder.stl/inside", "")]);
-    make_pipe(&folder, "pipe.stl");
+    let folder = Folder::with(&[CUBE, ("folder.stl/inside", "")]).add_pipe("pipe.stl");
     symlink("loop.stl", folder.path("loop.stl")).unwrap();
     for output in ["gone/out.stl", "folder.stl", "pipe.stl", "loop.stl"] {
         folder.error(&["render", "model.scad", "-o", output], "io", &format!("{output}: cannot write"));
@@ -44,15 +39,14 @@ fn an_output_that_cannot_be_written_is_named_and_left_alone() {
 }
 
 #[test]
-fn a_stuck_job_is_stopped_by_the_watchdog() {
-    let folder = Folder::with(&[]);
-    make_pipe(&folder, "model.scad");
+fn the_watchdog_stops_a_job_at_its_limits() {
+    let folder = Folder::with(&[]).add_pipe("model.scad");
     folder.error(&["render", "model.scad", "-o", "out.stl", "--time-limit", "0.1"], "limit", "time limit of 0.1 s");
+    folder.error(&["render", "model.scad", "-o", "out.stl", "--memory-limit", "1"], "limit", "memory limit of 1 MB");
 }
 
-/// Starts an endless render, and sends the command `signal` once the job is under way.
+/// Starts a render that gets stuck, and sends the command `signal` once the job is under way.
 fn interrupted(folder: &Folder, signal: i32) -> Child {
-    folder.write("model.scad", ENDLESS);
     let mut command = folder.command(built("cadreview"));
     command.args(["render", "model.scad", "-o", "out.stl", "--json", "--verbose", "--time-limit", "1e6"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -64,7 +58,7 @@ fn interrupted(folder: &Folder, signal: i32) -> Child {
 
 #[test]
 fn ctrl_c_cancels_the_job() {
-    let folder = Folder::with(&[]);
+    let folder = Folder::with(&[]).add_pipe("model.scad");
     let output = interrupted(&folder, libc::SIGINT).wait_with_output().unwrap();
     assert_eq!(output.status.signal(), Some(libc::SIGINT));
     assert!(output.stdout.starts_with(br#"{"error":{"code":"cancelled""#), "{output:?}");
@@ -74,7 +68,7 @@ fn ctrl_c_cancels_the_job() {
 #[test]
 fn the_engine_does_not_outlive_a_killed_host() {
     // The engine shares the command's standard error, which therefore ends only when both have gone.
-    let output = interrupted(&Folder::with(&[]), libc::SIGKILL).wait_with_output().unwrap();
+    let output = interrupted(&Folder::with(&[]).add_pipe("model.scad"), libc::SIGKILL).wait_with_output().unwrap();
     assert_eq!(output.status.signal(), Some(libc::SIGKILL));
 }
 

@@ -106,17 +106,19 @@ fn signed_area(outline: &[Vec2]) -> f64 {
 
 /// At true size, as a laser cutter wants it. SVG's y runs down the page.
 fn outline_svg(outlines: &[Vec<Vec2>], min: Vec2, max: Vec2) -> String {
-    // Single precision prints short numbers, and subtracting from zero avoids "-0".
-    let point = |p: &Vec2| format!("{},{}", p.x as f32, 0.0 - p.y as f32);
+    let stroke = (max - min).max() / 500.0;
+    let margin = Vec2::repeat(stroke);
+    // The page starts at zero, since readers disagree about a view box that does not.
+    let (min, max) = (min - margin, max + margin);
+    // Single precision prints short numbers.
+    let [width, height, stroke] = [max.x - min.x, max.y - min.y, stroke].map(|length| length as f32);
+    let point = |p: &Vec2| format!("{},{}", (p.x - min.x) as f32, (max.y - p.y) as f32);
     let path: String = outlines
         .iter()
         .map(|outline| format!("M {} Z\n", outline.iter().map(point).collect::<Vec<_>>().join(" ")))
         .collect();
-    let stroke = ((max - min).max() / 500.0) as f32;
-    let (left, top) = (min.x as f32 - stroke, -max.y as f32 - stroke);
-    let [width, height] = [max.x - min.x, max.y - min.y].map(|side| side as f32 + 2.0 * stroke);
     format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" viewBox="{left} {top} {width} {height}">
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}">
 <path fill="lightgray" fill-rule="evenodd" stroke="black" stroke-width="{stroke}" d="
 {path}"/>
 </svg>

@@ -68,13 +68,13 @@ fn diff(hunks: &str, margin: &str) -> String {
 fn verdict(review: &Reviewed, request: &Review) -> String {
     let findings = count(review.findings.len(), "finding");
     let (style, name, mut line) = match review.verdict {
-        Verdict::Match => (GREEN, "match", "no difference shows".to_string()),
+        Verdict::Match => (GREEN, "match", "the model agrees with the references".to_string()),
         Verdict::Fixed => (GREEN, "fixed", format!("{findings}; the edited model matches")),
         Verdict::Differs => (RED, "differs", format!("{findings}; differences remain")),
         Verdict::Inconclusive => (YELLOW, "inconclusive", "the references could not be lined up".to_string()),
     };
     if let (Verdict::Match | Verdict::Fixed, Some(resolution)) = (review.verdict, review.resolution_mm) {
-        line += &format!(" down to {} mm", number(resolution));
+        line += &format!(" to {} mm", number(resolution));
     }
     line.push('.');
     if let Some(reason) = &review.reason {
@@ -83,7 +83,7 @@ fn verdict(review: &Reviewed, request: &Review) -> String {
     if !review.written.is_empty() {
         line += &format!(" Wrote {}.", review.written.join(", "));
     } else if request.fix.is_none() && review.findings.iter().any(|finding| !finding.change.edits.is_empty()) {
-        line += " Save the edits with --fix OUT.";
+        line += " Apply with --fix OUT.";
     }
     format!("{style}{name}{style:#}: {}", printable(&line))
 }
@@ -131,7 +131,7 @@ error[position]: wrong position in block 3 (97% sure)
    = Or, fitting as well: wrong constant in block 1, at
      a.scad:2.
 
-fixed: 1 finding; the edited model matches down to 0.2 mm. Save the edits with --fix OUT.";
+fixed: 1 finding; the edited model matches to 0.2 mm. Apply with --fix OUT.";
         assert_eq!(shown("fixed", json!([misplaced("\t/*ö*/ translate([12, 0]) hole();\r\n", 14, (8, 26))])), expected);
     }
 
@@ -147,6 +147,6 @@ fixed: 1 finding; the edited model matches down to 0.2 mm. Save the edits with -
 
     #[test]
     fn a_match_is_one_line() {
-        assert_eq!(shown("match", json!([])), "match: no difference shows down to 0.2 mm.");
+        assert_eq!(shown("match", json!([])), "match: the model agrees with the references to 0.2 mm.");
     }
 }
