@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cadreview_geometry::register_font;
 use cadreview_task::{Code, Error, Result};
 use rustc_hash::FxHashMap;
 
@@ -15,8 +16,9 @@ const SYSTEM_LIBRARIES: [&str; 2] = ["/usr/local/share/openscad/libraries", "/us
 #[derive(Clone, Debug)]
 pub enum Link {
     File(u32),
-    /// A missing font is only a warning, as text falls back on another.
-    Font(Option<PathBuf>),
+    Font,
+    /// Only a warning, as text falls back on another font.
+    MissingFont,
 }
 
 /// One file's links, by the path as it is written.
@@ -34,7 +36,8 @@ pub fn load(main: Source, first_folders: &[PathBuf]) -> Result<(Vec<Arc<Source>>
             let folders = [source.folder()].into_iter().chain(libraries.iter().map(PathBuf::as_path));
             let found = folders.map(|folder| folder.join(written)).find(|path| path.is_file());
             if is_font(Path::new(written)) {
-                links.insert(written.clone(), Link::Font(found));
+                found.iter().for_each(|path| register_font(path));
+                links.insert(written.clone(), if found.is_some() { Link::Font } else { Link::MissingFont });
                 continue;
             }
             let Some(path) = found else {

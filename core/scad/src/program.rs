@@ -92,14 +92,6 @@ impl Program {
         blocks::blocks(self.source(file))
     }
 
-    /// The font files that the program names with `use`.
-    pub fn fonts(&self) -> impl Iterator<Item = &Path> {
-        self.surroundings.links.iter().flat_map(Links::values).filter_map(|link| match link {
-            Link::Font(path) => path.as_deref(),
-            Link::File(_) => None,
-        })
-    }
-
     pub(crate) fn link(&self, file: u32, path: &str) -> Option<&Link> {
         self.surroundings.links.get(file as usize)?.get(path)
     }

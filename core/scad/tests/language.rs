@@ -63,6 +63,8 @@ fn special_variables_follow_the_calls() {
             "2|1, 3",
         ),
         ("translate([0,0,0], $fn = 5) echo($fn); union($fn = 5) echo($fn);", "5|0"),
+        ("module m(r) echo(r); m($fn, $fn = 6); m($fn = 6, r = $fn);", "6|0"),
+        ("function f(r, n = $fn, $fa = 3) = [r, n]; echo(f($fa, $fn = 6));", "[3, 0]"),
         ("for ($i = [1,2]) echo($i); echo(is_undef($i));", "1|2|true"),
         ("module a() b(); module b() echo($parent_modules, parent_module(1)); a();", r#"2, "a""#),
     ]);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::arguments::facets;
 use super::{Arguments, files, shapes, transforms};
 use crate::eval::{Interpreter, Run};
-use crate::name::Symbol;
+use crate::name::{Name, Symbol};
 use crate::value::Value;
 
 pub enum Made {
@@ -22,7 +22,7 @@ type Make = fn(&mut Interpreter, &Arguments) -> Run<Made>;
 
 pub struct Module {
     /// The parameters that unnamed arguments go to.
-    pub positional: Vec<Symbol>,
+    pub positional: Vec<Name>,
     pub has_children: bool,
     pub make: Make,
 }
@@ -67,7 +67,7 @@ static MODULES: LazyLock<FxHashMap<Symbol, Module>> = LazyLock::new(|| {
     let mut modules = FxHashMap::default();
     for (table, has_children) in [(shapes, false), (operations, true)] {
         for &(name, positional, make) in table {
-            let positional = positional.split_whitespace().map(Symbol::of).collect();
+            let positional = positional.split_whitespace().map(Name::from).collect();
             modules.insert(Symbol::of(name), Module { positional, has_children, make });
         }
     }

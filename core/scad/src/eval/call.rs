@@ -1,4 +1,4 @@
-//! Calls functions, and matches arguments to parameters.
+//! Calls functions, and gives parameters their values.
 
 use std::rc::Rc;
 
@@ -6,9 +6,10 @@ use cadreview_geometry::Span;
 use cadreview_task::Error;
 use smallvec::SmallVec;
 
+use super::matching::{in_table_order, matched, names_a_special};
 use super::scope::Home;
 use super::{FrameId, Function, Interpreter, Run};
-use crate::ast::{Argument, Expr, ExprKind, Parameter};
+use crate::ast::{Argument, Expr, ExprKind, Name, Parameter};
 use crate::builtin::{self, Builtin};
 use crate::limits;
 use crate::name::Symbol;
@@ -146,29 +147,88 @@ impl<'p> Interpreter<'p> {
             Home::Library(file) => (self.open_library(file)?, 2),
         };
         let frame = self.variables.open(parent);
-        let mut specials = Vec::new();
         let mut accumulator = None;
-        for (name, expr) in matched(parameters.iter().map(|it| it.name.symbol), arguments) {
-            if name.is_special() {
-                specials.push((name, self.value(expr, tail.frame)?));
-                continue;
-            }
-            accumulator.take_if(|(earlier, _)| *earlier == name);
-            let may_accumulate = tail.calls > 1 && accumulator.is_none();
-            if may_accumulate && let Some(parts) = self.appending(expr, tail.frame)? {
-                accumulator = Some((name, parts));
-            } else {
-                let value = self.value(expr, tail.frame)?;
-                self.variables.set(frame, name, value);
-            }
-        }
+        self.bind(parameters, arguments, tail.frame, frame, (tail.calls > 1).then_some(&mut accumulator))?;
         self.leave(tail);
-        if let Some((name, (list, more))) = accumulator {
+        if let Some((name, list, more)) = accumulator {
             let joined = self.append(list, more, at)?;
             self.variables.set(frame, name, joined);
         }
-        self.complete(parameters, specials, frame, parent)?;
         (tail.frame, tail.owned) = (frame, owned);
+        Ok(())
+    }
+
+    /// Sets the parameters in `frame`. One that extends a long list may be left to the caller in `accumulator`.
+    #[inline]
+    pub(super) fn bind(
+        &mut self,
+        parameters: &'p [Parameter],
+        arguments: &'p [Argument],
+        caller: FrameId,
+        frame: FrameId,
+        mut accumulator: Option<&mut Option<(Symbol, Rc<List>, Items)>>,
+    ) -> Run<()> {
+        if names_a_special(arguments) || parameters.iter().any(|it| it.name.symbol.is_special()) {
+            return self.bind_in_order(parameters, arguments, caller, frame);
+        }
+        for (name, expr) in matched(parameters.iter().map(|it| &it.name), arguments) {
+            let mut value = Value::Undef;
+            if let Some(slot) = &mut accumulator {
+                slot.take_if(|earlier| earlier.0 == name.symbol);
+            }
+            if let Some(slot @ None) = accumulator.as_deref_mut()
+                && let Some((list, more)) = self.appending(expr, caller)?
+            {
+                *slot = Some((name.symbol, list, more));
+            } else {
+                value = self.value(expr, caller)?;
+            }
+            self.variables.set(frame, name.symbol, value);
+        }
+        for parameter in parameters {
+            if !self.variables.has(frame, parameter.name.symbol) {
+                self.set_default(parameter, frame)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A special variable takes effect as soon as it is set, so here the order matters: defaults come first.
+    #[inline(never)]
+    fn bind_in_order(
+        &mut self,
+        parameters: &'p [Parameter],
+        arguments: &'p [Argument],
+        caller: FrameId,
+        frame: FrameId,
+    ) -> Run<()> {
+        self.spend_on_ordering(parameters.len(), arguments)?;
+        let given = in_table_order(matched(parameters.iter().map(|it| &it.name), arguments));
+        for parameter in parameters {
+            let name = parameter.name.symbol;
+            if name.is_special() || given.iter().all(|it| it.name.symbol != name) {
+                self.set_default(parameter, frame)?;
+            }
+        }
+        for argument in given {
+            let value = self.value(argument.value, caller)?;
+            self.variables.set(frame, argument.name.symbol, value);
+        }
+        Ok(())
+    }
+
+    fn spend_on_ordering(&mut self, parameters: usize, arguments: &[Argument]) -> Run<()> {
+        arguments
+            .first()
+            .map_or(Ok(()), |first| self.spend((parameters + arguments.len()) * arguments.len() / 4, first.span))
+    }
+
+    /// Defaults are evaluated where the function or module is defined, so they see no other parameter.
+    #[inline]
+    fn set_default(&mut self, Parameter { name, default }: &'p Parameter, frame: FrameId) -> Run<()> {
+        let outside = self.variables.frame(frame).parent;
+        let value = default.as_ref().map_or(Ok(Value::Undef), |default| self.value(default, outside))?;
+        self.variables.set(frame, name.symbol, value);
         Ok(())
     }
 
@@ -204,35 +264,22 @@ impl<'p> Interpreter<'p> {
         Ok(None)
     }
 
-    /// Gives defaults to the parameters that `frame` lacks, then sets the special variables `given`.
-    /// Defaults are evaluated where the function or module is defined, so they see no other parameter.
-    #[inline]
-    pub(super) fn complete(
-        &mut self,
-        parameters: &'p [Parameter],
-        given: Vec<(Symbol, Value)>,
-        frame: FrameId,
-        parent: FrameId,
-    ) -> Run<()> {
-        for Parameter { name, default } in parameters {
-            if !self.variables.has(frame, name.symbol) && given.iter().all(|it| it.0 != name.symbol) {
-                let value = default.as_ref().map_or(Ok(Value::Undef), |default| self.value(default, parent))?;
-                self.variables.set(frame, name.symbol, value);
-            }
+    /// Evaluates the arguments of a built-in, and sets the special variables among them.
+    pub(super) fn bindings(&mut self, parameters: &[Name], arguments: &'p [Argument], frame: FrameId) -> Run<Bindings> {
+        let (mut bindings, mut given) = (Bindings::new(), matched(parameters.iter(), arguments));
+        if !names_a_special(arguments) {
+            given.try_for_each(|(name, expr)| {
+                self.value(expr, frame).map(|value| bindings.push((name.symbol, value)))
+            })?;
+            return Ok(bindings);
         }
-        given.into_iter().for_each(|(name, value)| self.variables.set(frame, name, value));
-        Ok(())
-    }
-
-    pub(super) fn bindings(
-        &mut self,
-        parameters: impl Iterator<Item = Symbol>,
-        arguments: &'p [Argument],
-        frame: FrameId,
-    ) -> Run<Bindings> {
-        let mut bindings = Bindings::new();
-        for (name, expr) in matched(parameters, arguments) {
-            bindings.push((name, self.value(expr, frame)?));
+        self.spend_on_ordering(0, arguments)?;
+        for argument in in_table_order(given) {
+            let (name, value) = (argument.name.symbol, self.value(argument.value, frame)?);
+            if name.is_special() {
+                self.variables.set_special(name, value.clone());
+            }
+            bindings.push((name, value));
         }
         Ok(bindings)
     }
@@ -254,7 +301,7 @@ impl<'p> Interpreter<'p> {
                 apply(self, &values, at)?
             }
             (Builtin::Named(apply), _) => {
-                let bindings = self.bindings([].into_iter(), arguments, frame)?;
+                let bindings = self.bindings(&[], arguments, frame)?;
                 Some(apply(self, &builtin::Arguments { bindings, at })?)
             }
         };
@@ -272,15 +319,4 @@ impl<'p> Interpreter<'p> {
         }
         Ok(values)
     }
-}
-
-/// Unnamed arguments take the parameters in order, whatever is named between them. A name that is
-/// no parameter still becomes a variable.
-fn matched(
-    mut parameters: impl Iterator<Item = Symbol>,
-    arguments: &[Argument],
-) -> impl Iterator<Item = (Symbol, &Expr)> {
-    arguments.iter().filter_map(move |it| {
-        Some((it.name.as_ref().map(|name| name.symbol).or_else(|| parameters.next())?, &it.value))
-    })
 }

@@ -3,6 +3,7 @@
 mod call;
 mod expression;
 mod list;
+mod matching;
 mod scope;
 mod statement;
 mod variables;

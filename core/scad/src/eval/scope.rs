@@ -148,7 +148,7 @@ impl<'p> Interpreter<'p> {
                         scope.libraries.retain(|&earlier| earlier != file);
                         scope.libraries.push(file);
                     }
-                    Some(Link::Font(None)) => self.warn(at, format_args!("cannot find the font <{path}>")),
+                    Some(Link::MissingFont) => self.warn(at, format_args!("cannot find the font <{path}>")),
                     _ => {}
                 },
                 _ if instantiates(statement) => {

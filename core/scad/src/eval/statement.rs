@@ -155,7 +155,7 @@ impl<'p> Interpreter<'p> {
     #[inline(never)]
     fn open_assign(&mut self, call: &'p Call, parent: FrameId) -> Run<FrameId> {
         let frame = self.variables.open(parent);
-        for (name, value) in self.bindings([].into_iter(), &call.arguments, parent)? {
+        for (name, value) in self.bindings(&[], &call.arguments, parent)? {
             self.variables.set(frame, name, value);
         }
         Ok(frame)
@@ -182,11 +182,7 @@ impl<'p> Interpreter<'p> {
         let frame = self.variables.open(parent);
         self.variables.set(frame, Symbol::CHILDREN, children.instantiations().count().into());
         self.variables.frame(frame).children = Some((children, site));
-        let mut specials = Vec::new();
-        for (name, value) in self.bindings(parameters.iter().map(|it| it.name.symbol), &call.arguments, site)? {
-            if name.is_special() { specials.push((name, value)) } else { self.variables.set(frame, name, value) }
-        }
-        self.complete(parameters, specials, frame, parent)?;
+        self.bind(parameters, &call.arguments, site, frame, None)?;
 
         let (body, mut nodes) = (self.body(body)?, Vec::new());
         self.assign(&body, frame)?;
@@ -203,19 +199,15 @@ impl<'p> Interpreter<'p> {
 
     #[inline(never)]
     fn call_builtin_module(&mut self, call: &'p Call, module: &Module, caller: FrameId) -> Run<Parts> {
-        let bindings = self.bindings(module.positional.iter().copied(), &call.arguments, caller)?;
+        let bindings = self.bindings(&module.positional, &call.arguments, caller)?;
         let arguments = Arguments { bindings, at: call.head };
-        let set_specials = |this: &mut Self| {
-            let specials = arguments.bindings.iter().filter(|(name, _)| name.is_special());
-            specials.for_each(|(name, value)| this.variables.set_special(*name, value.clone()));
-        };
-        set_specials(self);
         let body = if module.has_children { self.body(&call.child)? } else { Body::default() };
         let frame = self.variables.open(caller);
         if body.has_scope() {
             self.assign(&body, frame)?;
             // A special variable among the arguments wins over one assigned among the children.
-            set_specials(self);
+            let specials = arguments.bindings.iter().filter(|(name, _)| name.is_special());
+            specials.for_each(|(name, value)| self.variables.set_special(*name, value.clone()));
         }
         let mut children = Vec::new();
         let kind = match (module.make)(self, &arguments)? {

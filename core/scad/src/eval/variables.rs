@@ -25,7 +25,7 @@ impl FrameId {
 
 #[derive(Default)]
 pub struct Frame<'p> {
-    parent: FrameId,
+    pub parent: FrameId,
     /// A Bloom filter of the names in `slots`.
     names: u64,
     slots: Vec<(Symbol, Value)>,
