@@ -39,6 +39,16 @@ fn an_output_that_cannot_be_written_is_named_and_left_alone() {
 }
 
 #[test]
+fn a_write_that_fails_halfway_leaves_the_old_file() {
+    let folder = Folder::with(&[("model.scad", "sphere(10);"), ("out.stl", "old")]);
+    let script = r#"ulimit -f 1; exec "$0" render model.scad -o out.stl"#;
+    let ran = Ran::of(folder.command("/bin/sh").args(["-c", script]).arg(built("cadreview"))).expect(2);
+    assert!(ran.stderr.contains("out.stl: cannot write"), "{ran:?}");
+    assert_eq!(folder.read("out.stl"), b"old");
+    assert_eq!(folder.names(), ["model.scad", "out.stl"]);
+}
+
+#[test]
 fn the_watchdog_stops_a_job_at_its_limits() {
     let folder = Folder::with(&[]).add_pipe("model.scad");
     folder.error(&["render", "model.scad", "-o", "out.stl", "--time-limit", "0.1"], "limit", "time limit of 0.1 s");

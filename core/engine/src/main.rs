@@ -39,6 +39,7 @@ fn serve() -> io::Result<std::convert::Infallible> {
     let channel = platform::channel(WATCH_INTERVAL)?;
     host::connect(channel.try_clone()?);
     let mut inbox = Inbox::new(channel);
+    platform::survive_file_size_limit();
     panic::set_hook(Box::new(remember_panic));
     if let Err(cause) = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global() {
         abort(Error::new(Code::Limit, format!("the engine cannot start its threads: {cause}")));

@@ -17,6 +17,12 @@ pub fn channel(read_timeout: Duration) -> io::Result<Channel> {
     Ok(channel)
 }
 
+/// Makes a write past the user's file size limit an error, like a write to a full disk, and not a fatal signal.
+pub fn survive_file_size_limit() {
+    // SAFETY: ignoring a signal runs no code.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
 /// Runs no exit handlers, which would pull the heap from under a job that is still running.
 pub fn exit(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
