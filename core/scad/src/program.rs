@@ -85,7 +85,7 @@ impl Program {
     }
 
     pub fn evaluate(&self, deadline: Deadline) -> Result<Evaluation> {
-        eval::evaluate(self, deadline).map_err(|error| *error)
+        eval::evaluate(self, deadline)
     }
 
     pub fn blocks(&self, file: u32) -> Vec<Block> {
@@ -102,7 +102,7 @@ impl Program {
     }
 
     #[cold]
-    pub(crate) fn error(&self, code: Code, at: Span, cause: impl Display) -> Box<Error> {
-        Box::new(Error::at(code, self.source(at.file).location(at.start as usize), cause))
+    pub(crate) fn error(&self, code: Code, at: Span, cause: impl Display) -> Error {
+        Error::at(code, self.source(at.file).location(at.start as usize), cause)
     }
 }

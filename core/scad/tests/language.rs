@@ -51,6 +51,7 @@ fn scopes() {
         ("x = 1; module m() echo(x); m(x = 3); m();", "3|1"),
         ("module m(a) echo(a); a = 1; m(a) { a = 5; }", "5"),
         ("module m() { function f() = 2; echo(f()); } function f() = 1; m(); echo(f());", "2|1"),
+        ("module m() { function abs(x) = 7; echo(abs(1)); } echo(abs(-1)); m(); echo(abs(-2));", "1|7|2"),
         ("echo(let(a = 1, b = a + 1, a = 7) [a, b]); a = 4; assign(a = 1, b = a) echo(b);", "[1, 2]|4"),
     ]);
 }

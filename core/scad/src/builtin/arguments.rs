@@ -41,7 +41,7 @@ impl Arguments {
     /// Only `true` itself is true: `center = 1` does not centre.
     #[inline(always)]
     pub fn flag(&self, name: &str) -> bool {
-        matches!(self.given(name), Some(Value::Bool(true)))
+        self.given(name).is_some_and(|value| matches!(value, Value::Bool(_)) && value.is_true())
     }
 
     pub fn finite_pair(&self, name: &str) -> Option<Vec2> {

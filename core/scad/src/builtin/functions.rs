@@ -87,12 +87,12 @@ pub fn function(name: Symbol) -> Option<&'static Builtin> {
 
 fn of_two(values: &[Value], apply: fn(f64, f64) -> f64) -> Option<Value> {
     let [Value::Number(first), Value::Number(second)] = values else { return None };
-    Some(apply(*first, *second).into())
+    Some(apply(first.get(), second.get()).into())
 }
 
 fn log(values: &[Value]) -> Option<Value> {
     match values {
-        [Value::Number(number)] => Some(number.log(10.0).into()),
+        [Value::Number(number)] => Some(number.get().log(10.0).into()),
         _ => of_two(values, |base, number| number.log(base)),
     }
 }
@@ -162,7 +162,7 @@ fn chr(interpreter: &mut Interpreter, values: &[Value], at: Span) -> Run<Option<
     let mut waiting: Vec<_> = values.iter().rev().collect();
     while let Some(value) = waiting.pop() {
         match value {
-            Value::Number(code) => codes.push(*code),
+            Value::Number(code) => codes.push(code.get()),
             Value::Range(range) => codes.extend(interpreter.range_values(**range, LongRange::InStatement, at)?),
             _ => waiting.extend(value.items().iter().rev()),
         }
@@ -178,7 +178,7 @@ fn parent_module(interpreter: &mut Interpreter, values: &[Value], _: Span) -> Ru
     interpreter.effects += 1;
     let levels_up = match values {
         [] => Some(1),
-        [Value::Number(levels)] => to_index(*levels),
+        [Value::Number(levels)] => to_index(levels.get()),
         _ => None,
     };
     Ok(levels_up.and_then(|levels| interpreter.module_stack.iter().rev().nth(levels)).map(|name| Value::from(&***name)))

@@ -7,12 +7,9 @@ use crate::eval::{Interpreter, Run};
 use crate::value::Value;
 
 pub fn rands(interpreter: &mut Interpreter, values: &[Value], at: Span) -> Run<Option<Value>> {
-    let (first, second, count, seed) = match *values {
-        [Value::Number(first), Value::Number(second), Value::Number(count)] => (first, second, count, None),
-        [Value::Number(first), Value::Number(second), Value::Number(count), Value::Number(seed)] => {
-            (first, second, count, Some(seed))
-        }
-        _ => return Ok(None),
+    let numbers: Option<Vec<_>> = values.iter().map(Value::number).collect();
+    let Some(&[first, second, count, ref seed @ ..]) = numbers.as_deref().filter(|it| it.len() <= 4) else {
+        return Ok(None);
     };
     let finite_or = |number: f64, fallback| if number.is_finite() { number } else { fallback };
     let (first, second) = (finite_or(first, f64::MIN / 2.0), finite_or(second, f64::MAX / 2.0));
@@ -20,7 +17,7 @@ pub fn rands(interpreter: &mut Interpreter, values: &[Value], at: Span) -> Run<O
     interpreter.spend(count, at)?;
     interpreter.effects += 1;
     let generator = interpreter.random.get_or_insert_default();
-    if let Some(seed) = seed {
+    if let [seed] = *seed {
         generator.reseed(seed_hash(seed));
     }
     Ok(Some((0..count).map(|_| if low < high { unit(generator) * (high - low) + low } else { low }).collect()))

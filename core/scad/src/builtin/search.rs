@@ -75,7 +75,7 @@ pub fn lookup(interpreter: &mut Interpreter, values: &[Value], at: Span) -> Run<
         }
     }
     let share = (key - below[0]) / (above[0] - below[0]);
-    Ok(Some(Value::Number(match key {
+    Ok(Some(Value::from(match key {
         _ if key <= below[0] => above[1],
         _ if key >= above[0] => below[1],
         _ => above[1] * share + below[1] * (1.0 - share),

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use cadreview_geometry::Span;
-use cadreview_task::Error;
+
 use smallvec::SmallVec;
 
 use super::matching::{in_table_order, matched, names_a_special};
 use super::scope::Home;
-use super::{FrameId, Function, Interpreter, Run};
+use super::{FrameId, Function, Interpreter, Run, Stopped};
 use crate::ast::{Argument, Expr, ExprKind, Name, Parameter};
 use crate::builtin::{self, Builtin};
 use crate::limits;
@@ -100,6 +100,11 @@ impl<'p> Interpreter<'p> {
             match self.variables.may_hold_function(name).then(|| self.variables.get(frame, name)).flatten() {
                 // OpenSCAD refuses to call a special variable.
                 Some(Value::Function(index)) if !name.is_special() => *index,
+                _ if !self.redefines_builtins
+                    && let Some(builtin) = builtin::function(name) =>
+                {
+                    return Ok(Callee::Builtin(builtin));
+                }
                 _ => {
                     return Ok(match self.definition(name, frame, |scope| &scope.functions) {
                         Some((parameters, body, home)) => Callee::Function(parameters, body, home),
@@ -111,12 +116,12 @@ impl<'p> Interpreter<'p> {
             let Value::Function(index) = self.value(function, frame)? else { return Ok(Callee::Unknown) };
             index
         };
-        let Function { parameters, body, frame } = self.closures[index as usize].function;
+        let Function { parameters, body, frame } = self.closures[index].function;
         Ok(Callee::Function(parameters, body, Home::Frame(frame)))
     }
 
     #[cold]
-    pub(super) fn too_deep(&self, at: Span) -> Box<Error> {
+    pub(super) fn too_deep(&self, at: Span) -> Stopped {
         self.limit(at, format_args!("`{}` is nested too deeply; is its recursion endless?", self.quote(at)))
     }
 
@@ -288,17 +293,16 @@ impl<'p> Interpreter<'p> {
     fn call_builtin(&mut self, builtin: &Builtin, arguments: &'p [Argument], frame: FrameId, at: Span) -> Run<Value> {
         let result = match (builtin, arguments) {
             (Builtin::IsUndef, [Argument { value: Expr { kind: ExprKind::Variable(name), .. }, .. }]) => {
-                Some(Value::Bool(self.variable(name, frame, None).is_undef()))
+                Some(Value::from(self.variable(name, frame, None).is_undef()))
             }
-            (Builtin::IsUndef, [only]) => Some(Value::Bool(self.value(&only.value, frame)?.is_undef())),
-            (Builtin::Test(test), [only]) => Some(Value::Bool(test(&self.value(&only.value, frame)?))),
-            (Builtin::Math(apply), [only]) => self.value(&only.value, frame)?.number().map(apply).map(Value::Number),
-            (Builtin::Quick(apply), [only]) => apply(&[self.value(&only.value, frame)?]),
+            (Builtin::IsUndef, [only]) => Some(Value::from(self.value(&only.value, frame)?.is_undef())),
+            (Builtin::Test(test), [only]) => Some(Value::from(test(&self.value(&only.value, frame)?))),
+            (Builtin::Math(apply), [only]) => self.value(&only.value, frame)?.number().map(apply).map(Value::from),
+
             (Builtin::IsUndef | Builtin::Test(_) | Builtin::Math(_), _) => None,
-            (Builtin::Quick(apply), _) => apply(&self.values(arguments, frame)?),
+            (Builtin::Quick(apply), _) => self.with_values(arguments, frame, |_, values| Ok(apply(values)))?,
             (Builtin::Counted(apply), _) => {
-                let values = self.values(arguments, frame)?;
-                apply(self, &values, at)?
+                self.with_values(arguments, frame, |this, values| apply(this, values, at))?
             }
             (Builtin::Named(apply), _) => {
                 let bindings = self.bindings(&[], arguments, frame)?;
@@ -312,11 +316,22 @@ impl<'p> Interpreter<'p> {
         self.within_depth(value, at)
     }
 
-    fn values(&mut self, arguments: &'p [Argument], frame: FrameId) -> Run<Items> {
-        let mut values = Items::with_capacity(arguments.len());
-        for argument in arguments {
-            values.push(self.value(&argument.value, frame)?);
+    /// Up to three values stay on the stack.
+    #[inline]
+    fn with_values(
+        &mut self,
+        arguments: &'p [Argument],
+        frame: FrameId,
+        apply: impl FnOnce(&mut Self, &[Value]) -> Run<Option<Value>>,
+    ) -> Run<Option<Value>> {
+        let (mut few, mut many) = ([const { Value::Undef }; 3], Vec::new());
+        let values = few.get_mut(..arguments.len()).unwrap_or_else(|| {
+            many.resize(arguments.len(), Value::Undef);
+            &mut many
+        });
+        for (value, argument) in values.iter_mut().zip(arguments) {
+            *value = self.value(&argument.value, frame)?;
         }
-        Ok(values)
+        apply(self, values)
     }
 }

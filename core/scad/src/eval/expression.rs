@@ -15,18 +15,18 @@ impl<'p> Interpreter<'p> {
     #[inline(always)]
     pub(super) fn value(&mut self, expr: &'p Expr, frame: FrameId) -> Run<Value> {
         match &expr.kind {
-            ExprKind::Number(number) => Ok(Value::Number(*number)),
-            ExprKind::Variable(name) => Ok(self.variable(name, frame, Some(expr.span))),
+            ExprKind::Number(number) => Ok(Value::from(*number)),
+            ExprKind::Variable(name) => Ok(self.variable(name, frame, Some(&expr.span))),
             _ => self.compound(expr, frame),
         }
     }
 
-    pub(super) fn variable(&mut self, name: &Name, frame: FrameId, warn_at: Option<Span>) -> Value {
+    pub(super) fn variable(&mut self, name: &Name, frame: FrameId, warn_at: Option<&Span>) -> Value {
         self.effects += u64::from(name.symbol.is_special());
         if let Some(value) = self.variables.get(frame, name.symbol) {
             return value.clone();
         }
-        if let Some(at) = warn_at {
+        if let Some(&at) = warn_at {
             self.warn(at, format_args!("unknown variable `{name}`"));
         }
         Value::Undef
@@ -40,32 +40,34 @@ impl<'p> Interpreter<'p> {
     fn compound(&mut self, expr: &'p Expr, frame: FrameId) -> Run<Value> {
         Ok(match &expr.kind {
             ExprKind::Undef => Value::Undef,
-            ExprKind::Bool(value) => Value::Bool(*value),
+            ExprKind::Bool(value) => Value::from(*value),
             ExprKind::String(text) => {
                 self.spend(text.len() / 16, expr.span)?;
                 Value::from(&**text)
             }
             ExprKind::Parenthesized(inner) => return self.value(inner, frame),
-            ExprKind::Not(operand) => Value::Bool(!self.holds(operand, frame)?),
+            ExprKind::Not(operand) => Value::from(!self.holds(operand, frame)?),
             ExprKind::Negate(operand) => match self.value(operand, frame)? {
-                Value::Number(number) => Value::Number(-number),
+                Value::Number(number) => Value::from(-number.get()),
                 other => return self.negate(&other, expr.span),
             },
             ExprKind::Binary { operator: Operator::And, left, right, .. } => {
-                Value::Bool(self.holds(left, frame)? && self.holds(right, frame)?)
+                Value::from(self.holds(left, frame)? && self.holds(right, frame)?)
             }
             ExprKind::Binary { operator: Operator::Or, left, right, .. } => {
-                Value::Bool(self.holds(left, frame)? || self.holds(right, frame)?)
+                Value::from(self.holds(left, frame)? || self.holds(right, frame)?)
             }
             ExprKind::Binary { operator, at, left, right } => {
                 match (self.value(left, frame)?, self.value(right, frame)?) {
-                    (Value::Number(left), Value::Number(right)) => operators::on_numbers(*operator, left, right),
+                    (Value::Number(left), Value::Number(right)) => {
+                        operators::on_numbers(*operator, left.get(), right.get())
+                    }
                     (left, right) => return self.binary(*operator, &left, &right, *at),
                 }
             }
             ExprKind::Index { of, index } => match (self.value(of, frame)?, self.value(index, frame)?) {
                 (Value::List(list), Value::Number(position)) => {
-                    to_index(position).and_then(|position| list.get(position)).cloned().unwrap_or_default()
+                    to_index(position.get()).and_then(|position| list.get(position)).cloned().unwrap_or_default()
                 }
                 (of, position) => return self.index(&of, &position, expr.span),
             },
@@ -75,7 +77,7 @@ impl<'p> Interpreter<'p> {
             ExprKind::Lambda { parameters, body } => {
                 self.variables.pin(frame);
                 self.closures.push(Closure { literal: expr, function: Function { parameters, body, frame } });
-                Value::Function(self.closures.len() as u32 - 1)
+                Value::Function(self.closures.len() - 1)
             }
             ExprKind::Number(_) | ExprKind::Variable(_) => return self.value(expr, frame),
             ExprKind::Conditional { .. }
@@ -122,10 +124,10 @@ impl<'p> Interpreter<'p> {
 
     #[inline(never)]
     fn range(&mut self, start: &'p Expr, step: Option<&'p Expr>, end: &'p Expr, frame: FrameId) -> Run<Value> {
-        let Value::Number(first) = self.value(start, frame)? else { return Ok(Value::Undef) };
-        let Value::Number(last) = self.value(end, frame)? else { return Ok(Value::Undef) };
+        let Some(first) = self.value(start, frame)?.number() else { return Ok(Value::Undef) };
+        let Some(last) = self.value(end, frame)?.number() else { return Ok(Value::Undef) };
         let range = match step.map(|step| self.value(step, frame)).transpose()? {
-            Some(Value::Number(step)) => Range { start: first, step, end: last },
+            Some(Value::Number(step)) => Range { start: first, step: step.get(), end: last },
             Some(_) => return Ok(Value::Undef),
             None if last < first => {
                 self.warn(start.span, "this range ends below its start, so the two are swapped");
@@ -189,6 +191,6 @@ impl<'p> Interpreter<'p> {
         if let Some(message) = message.map(|it| self.value(it, frame)).transpose()?.filter(|it| !it.is_undef()) {
             cause += &format!(": {:.2000}", self.print(at, |printer| printer.bare(&message))?.trim());
         }
-        Err(self.program.error(Code::Evaluation, at, cause))
+        Err(self.stop(Code::Evaluation, at, cause))
     }
 }

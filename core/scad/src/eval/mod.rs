@@ -8,6 +8,7 @@ mod scope;
 mod statement;
 mod variables;
 
+use std::cell::OnceCell;
 use std::f64::consts::PI;
 use std::fmt::{self, Display};
 use std::rc::Rc;
@@ -30,8 +31,10 @@ use scope::{Library, Scope};
 pub use variables::FrameId;
 use variables::Variables;
 
-/// The error is boxed to keep results as small as values.
-pub type Run<T> = Result<T, Box<Error>>;
+/// Says that the interpreter has met an error, which it holds itself so that a result is no larger than a value.
+pub struct Stopped;
+
+pub type Run<T> = Result<T, Stopped>;
 
 /// Steps between looks at the clock: some tens of microseconds.
 const CHECK_INTERVAL: u64 = 1024;
@@ -70,6 +73,9 @@ pub struct Interpreter<'p> {
     /// By the address of their first statement.
     scopes: FxHashMap<usize, Rc<Scope<'p>>>,
     libraries: FxHashMap<u32, Library<'p>>,
+    error: OnceCell<Error>,
+    /// Until a scope does so, calls of built-in functions need no search through the scopes.
+    redefines_builtins: bool,
     messages: Messages,
     warned: FxHashSet<Span>,
     root: Root,
@@ -89,7 +95,7 @@ enum Root {
     Built(Node),
 }
 
-pub fn evaluate(program: &Program, deadline: Deadline) -> Run<Evaluation> {
+pub fn evaluate(program: &Program, deadline: Deadline) -> Result<Evaluation, Error> {
     let mut interpreter = Interpreter {
         program,
         variables: Variables::new(),
@@ -101,6 +107,8 @@ pub fn evaluate(program: &Program, deadline: Deadline) -> Run<Evaluation> {
         closures: Vec::new(),
         scopes: FxHashMap::default(),
         libraries: FxHashMap::default(),
+        error: OnceCell::new(),
+        redefines_builtins: false,
         messages: Messages::default(),
         warned: FxHashSet::default(),
         root: Root::Unmarked,
@@ -119,7 +127,7 @@ pub fn evaluate(program: &Program, deadline: Deadline) -> Run<Evaluation> {
         ("$fa", 12.0.into()),
         ("$fs", 2.0.into()),
         ("$t", 0.0.into()),
-        ("$preview", Value::Bool(false)),
+        ("$preview", Value::from(false)),
         ("$vpt", origin()),
         ("$vpr", origin()),
         ("$vpd", 500.0.into()),
@@ -128,7 +136,9 @@ pub fn evaluate(program: &Program, deadline: Deadline) -> Run<Evaluation> {
     for (name, value) in predefined {
         interpreter.variables.set(FrameId::PREDEFINED, Symbol::of(name), value);
     }
-    let mut children = interpreter.run_main_file()?;
+    let Ok(mut children) = interpreter.run_main_file() else {
+        return Err(interpreter.error.into_inner().expect("only `stop` ends a run early"));
+    };
     if let Root::Built(marked) = interpreter.root {
         children = vec![marked];
     }
@@ -185,8 +195,14 @@ impl Interpreter<'_> {
     }
 
     #[cold]
-    fn limit(&self, at: Span, cause: impl Display) -> Box<Error> {
-        self.program.error(Code::Limit, at, cause)
+    fn limit(&self, at: Span, cause: impl Display) -> Stopped {
+        self.stop(Code::Limit, at, cause)
+    }
+
+    #[cold]
+    fn stop(&self, code: Code, at: Span, cause: impl Display) -> Stopped {
+        self.error.get_or_init(|| self.program.error(code, at, cause));
+        Stopped
     }
 
     /// The start of the source text at `span`, on one line.

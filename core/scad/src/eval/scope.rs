@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::{FrameId, Interpreter, Run};
 use crate::ast::{Call, Expr, Parameter, Statement, StatementKind};
-use crate::limits;
 use crate::loader::Link;
 use crate::name::Symbol;
 use crate::value::Value;
+use crate::{builtin, limits};
 
 /// Up to this many calls are quicker to scan on each use than to sort into a scope.
 const PLAIN_STATEMENTS: usize = 16;
@@ -136,6 +136,7 @@ impl<'p> Interpreter<'p> {
                     scope.modules.insert(name.symbol, (parameters, body));
                 }
                 StatementKind::Function { name, parameters, body } => {
+                    self.redefines_builtins |= builtin::function(name.symbol).is_some();
                     scope.functions.insert(name.symbol, (parameters, body));
                 }
                 StatementKind::Include(path) => {

@@ -231,7 +231,7 @@ impl<'p> Interpreter<'p> {
         let mut nodes = Vec::new();
         let chosen = match call.arguments.first() {
             Some(argument) => self.value(&argument.value, frame)?,
-            None if &*call.name == "child" => Value::Number(0.0),
+            None if &*call.name == "child" => Value::from(0.0),
             None => return self.instantiate_all(&body, site, &mut nodes).map(|()| Some(nodes)),
         };
         self.for_each(&chosen, call.head, LongRange::InStatement, |this, index| {

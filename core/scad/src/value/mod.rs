@@ -22,17 +22,32 @@ pub fn live_bytes() -> usize {
     LIVE_BYTES.get()
 }
 
+/// Every payload is one integer or pointer. The compiler then keeps a value in two registers, where
+/// an `f64` or a `bool` would send it through memory on every return.
 #[derive(Clone, Default)]
 pub enum Value {
     #[default]
     Undef,
-    Bool(bool),
-    Number(f64),
+    Bool(Truth),
+    Number(Float),
     String(Rc<Text>),
     List(Rc<List>),
     Range(Rc<Range>),
     /// An index into the interpreter's closures.
-    Function(u32),
+    Function(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Truth(u64);
+
+/// The bits of an `f64`.
+#[derive(Clone, Copy)]
+pub struct Float(u64);
+
+impl Float {
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
 }
 
 /// Most lists are points, which then need no second allocation.
@@ -120,8 +135,8 @@ impl Value {
     pub fn is_true(&self) -> bool {
         match self {
             Self::Undef => false,
-            Self::Bool(value) => *value,
-            Self::Number(number) => *number != 0.0,
+            Self::Bool(value) => value.0 != 0,
+            Self::Number(number) => number.get() != 0.0,
             Self::String(text) => !text.is_empty(),
             Self::List(list) => !list.is_empty(),
             Self::Range(_) | Self::Function(_) => true,
@@ -133,7 +148,7 @@ impl Value {
     }
 
     pub fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        if let Self::Number(number) = self { Some(number.get()) } else { None }
     }
 
     pub fn finite(&self) -> Option<f64> {
@@ -215,13 +230,19 @@ impl From<char> for Value {
 
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
-        Self::Number(number)
+        Self::Number(Float(number.to_bits()))
+    }
+}
+
+impl From<bool> for Value {
+    fn from(value: bool) -> Self {
+        Self::Bool(Truth(value.into()))
     }
 }
 
 impl From<usize> for Value {
     fn from(count: usize) -> Self {
-        Self::Number(count as f64)
+        Self::from(count as f64)
     }
 }
 

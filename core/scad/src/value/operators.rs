@@ -8,20 +8,20 @@ use crate::ast::Operator;
 #[inline]
 pub fn on_numbers(operator: Operator, left: f64, right: f64) -> Value {
     match operator {
-        Operator::Or => Value::Bool(left != 0.0 || right != 0.0),
-        Operator::And => Value::Bool(left != 0.0 && right != 0.0),
-        Operator::Equal => Value::Bool(left == right),
-        Operator::NotEqual => Value::Bool(left != right),
-        Operator::Less => Value::Bool(left < right),
-        Operator::LessOrEqual => Value::Bool(left <= right),
-        Operator::Greater => Value::Bool(left > right),
-        Operator::GreaterOrEqual => Value::Bool(left >= right),
-        Operator::Add => Value::Number(left + right),
-        Operator::Subtract => Value::Number(left - right),
-        Operator::Multiply => Value::Number(left * right),
-        Operator::Divide => Value::Number(left / right),
-        Operator::Modulo => Value::Number(left % right),
-        Operator::Power => Value::Number(left.powf(right)),
+        Operator::Or => Value::from(left != 0.0 || right != 0.0),
+        Operator::And => Value::from(left != 0.0 && right != 0.0),
+        Operator::Equal => Value::from(left == right),
+        Operator::NotEqual => Value::from(left != right),
+        Operator::Less => Value::from(left < right),
+        Operator::LessOrEqual => Value::from(left <= right),
+        Operator::Greater => Value::from(left > right),
+        Operator::GreaterOrEqual => Value::from(left >= right),
+        Operator::Add => Value::from(left + right),
+        Operator::Subtract => Value::from(left - right),
+        Operator::Multiply => Value::from(left * right),
+        Operator::Divide => Value::from(left / right),
+        Operator::Modulo => Value::from(left % right),
+        Operator::Power => Value::from(left.powf(right)),
     }
 }
 
@@ -29,13 +29,13 @@ pub fn binary(operator: Operator, left: &Value, right: &Value) -> Option<Value> 
     use Value::{List, Number};
     let each = |left: &Value, right: &Value| binary(operator, left, right).unwrap_or_default();
     Some(match (operator, left, right) {
-        (_, Number(left), Number(right)) => on_numbers(operator, *left, *right),
-        (Operator::Equal, ..) => Value::Bool(equal(left, right)),
-        (Operator::NotEqual, ..) => Value::Bool(!equal(left, right)),
-        (Operator::Less, ..) => Value::Bool(compare(left, right)?.is_lt()),
-        (Operator::LessOrEqual, ..) => Value::Bool(compare(left, right)?.is_le()),
-        (Operator::Greater, ..) => Value::Bool(compare(left, right)?.is_gt()),
-        (Operator::GreaterOrEqual, ..) => Value::Bool(compare(left, right)?.is_ge()),
+        (_, Number(left), Number(right)) => on_numbers(operator, left.get(), right.get()),
+        (Operator::Equal, ..) => Value::from(equal(left, right)),
+        (Operator::NotEqual, ..) => Value::from(!equal(left, right)),
+        (Operator::Less, ..) => Value::from(compare(left, right)?.is_lt()),
+        (Operator::LessOrEqual, ..) => Value::from(compare(left, right)?.is_le()),
+        (Operator::Greater, ..) => Value::from(compare(left, right)?.is_gt()),
+        (Operator::GreaterOrEqual, ..) => Value::from(compare(left, right)?.is_ge()),
         (Operator::Add | Operator::Subtract, List(left), List(right)) => {
             left.iter().zip(right.iter()).map(|(left, right)| each(left, right)).collect()
         }
@@ -63,7 +63,7 @@ pub fn cost(operator: Operator, left: &Value, right: &Value) -> usize {
 
 pub fn negate(value: &Value) -> Option<Value> {
     match value {
-        Value::Number(number) => Some(Value::Number(-number)),
+        Value::Number(number) => Some(Value::from(-number.get())),
         Value::List(list) => Some(list.iter().map(|item| negate(item).unwrap_or_default()).collect()),
         _ => None,
     }
@@ -73,7 +73,7 @@ pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Undef, Value::Undef) => true,
         (Value::Bool(left), Value::Bool(right)) => left == right,
-        (Value::Number(left), Value::Number(right)) => left == right,
+        (Value::Number(left), Value::Number(right)) => left.get() == right.get(),
         (Value::String(left), Value::String(right)) => ***left == ***right,
         (Value::List(left), Value::List(right)) => {
             left.len() == right.len() && left.iter().zip(right.iter()).all(|(left, right)| equal(left, right))
@@ -88,7 +88,9 @@ pub fn equal(left: &Value, right: &Value) -> bool {
 pub fn compare(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::Bool(left), Value::Bool(right)) => Some(left.cmp(right)),
-        (Value::Number(left), Value::Number(right)) => Some(left.partial_cmp(right).unwrap_or(Ordering::Equal)),
+        (Value::Number(left), Value::Number(right)) => {
+            Some(left.get().partial_cmp(&right.get()).unwrap_or(Ordering::Equal))
+        }
         (Value::String(left), Value::String(right)) => Some(str::cmp(left, right)),
         (Value::Range(left), Value::Range(right)) => left.compare(**right),
         (Value::List(left), Value::List(right)) => {
@@ -136,7 +138,7 @@ fn product(left: &[Value], right: &[Value]) -> Option<Value> {
 }
 
 fn dot(left: &[Value], right: impl Iterator<Item = Option<f64>>) -> Option<Value> {
-    left.iter().zip(right).try_fold(0.0, |sum, (left, right)| Some(sum + left.number()? * right?)).map(Value::Number)
+    left.iter().zip(right).try_fold(0.0, |sum, (left, right)| Some(sum + left.number()? * right?)).map(Value::from)
 }
 
 fn all(values: impl ExactSizeIterator<Item = Option<Value>>) -> Option<Value> {

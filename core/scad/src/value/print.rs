@@ -41,12 +41,12 @@ impl<'a> Printer<'a> {
     pub fn value(&mut self, value: &Value) -> fmt::Result {
         match value {
             Value::Undef => self.write_str("undef"),
-            Value::Bool(value) => write!(self, "{value}"),
-            Value::Number(number) => self.number(*number),
+            Value::Bool(_) => write!(self, "{}", value.is_true()),
+            Value::Number(number) => self.number(number.get()),
             Value::String(text) => write!(self, "\"{}\"", &***text),
             Value::List(list) => self.joined(["[", ", ", "]"], list.iter(), Self::value),
             Value::Range(range) => self.joined(["[", " : ", "]"], range.parts(), Self::number),
-            Value::Function(index) => self.expr(self.closures[*index as usize].literal),
+            Value::Function(index) => self.expr(self.closures[*index].literal),
         }
     }
 
@@ -109,7 +109,7 @@ impl<'a> Printer<'a> {
     fn expr(&mut self, expr: &Expr) -> fmt::Result {
         match &expr.kind {
             ExprKind::Undef => self.value(&Value::Undef),
-            ExprKind::Bool(value) => self.value(&Value::Bool(*value)),
+            ExprKind::Bool(value) => self.value(&Value::from(*value)),
             ExprKind::Number(number) => self.number(*number),
             ExprKind::String(text) => {
                 let escapes = [("\\", "\\\\"), ("\"", "\\\""), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r")];
