@@ -6,6 +6,8 @@ use cadreview_task::{Code, Error, Result};
 const MOST_TRIANGLES: f64 = 3e6;
 const MOST_SEGMENTS: f64 = 1e5;
 const MOST_OUTLINE_POINTS: f64 = 1e6;
+/// A 2D boolean cannot be interrupted, and takes a few seconds over this many.
+const MOST_CROSSINGS: f64 = 5e6;
 /// Keeps the integer coordinates of 2D clipping in range.
 const LARGEST_COORDINATE: f64 = 1e12;
 pub(crate) const LARGEST_FILE: u64 = 512 << 20;
@@ -28,6 +30,10 @@ pub(crate) fn segments(count: f64) -> Result<usize> {
 
 pub(crate) fn outline_points(count: f64) -> Result<usize> {
     at_most(count, MOST_OUTLINE_POINTS, "points in a 2D shape", "lower $fn, or use fewer objects")
+}
+
+pub(crate) fn crossings(count: f64) -> Result<usize> {
+    at_most(count, MOST_CROSSINGS, "crossings of 2D outlines", "lower $fn, or check the order of the points")
 }
 
 pub(crate) fn coordinates<'a>(coordinates: impl IntoIterator<Item = &'a f64>) -> Result<()> {

@@ -115,7 +115,7 @@ impl Job<'_> {
         let solid = |mesh: Mesh| Solid::new(mesh, node.key()).map(Geometry::Solid);
         match &node.kind {
             Kind::Union | Kind::Transform(_) => return self.geometry(node),
-            Kind::Difference | Kind::Intersection if children.len() == 1 => return self.geometry(&children[0]),
+            Kind::Difference | Kind::Intersection if children.len() == 1 => self.joined(union(None, Split::AtChanges)?),
             Kind::Difference => self.difference(children, self.operands(children, None, Split::AtChanges)?),
             Kind::Intersection => self.intersection(self.operands(children, None, Split::AtChanges)?),
             Kind::Hull => self.hull(self.operands(children, None, Split::Fully)?),

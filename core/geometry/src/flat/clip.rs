@@ -3,9 +3,11 @@
 use cadreview_task::{Code, Error, Result};
 use clipper2_rust::{ClipType, Clipper64, FillRule, Paths64, Point64};
 pub(crate) use clipper2_rust::{EndType as LineEnd, JoinType as Corner};
+use itertools::Itertools;
 
 use super::{Outline, Outlines};
 use crate::geometry::Operation;
+use crate::key::Key;
 use crate::{Vec2, limits};
 
 /// Grid points per millimetre.
@@ -25,13 +27,34 @@ fn to_grid<'a>(outlines: impl IntoIterator<Item = &'a Outline>) -> Result<Paths6
     outlines.into_iter().map(convert).collect()
 }
 
+fn point(on_grid: &Point64) -> Vec2 {
+    Vec2::new(on_grid.x as f64, on_grid.y as f64) / SCALE
+}
+
 fn from_grid(paths: &Paths64) -> Outlines {
     let cleaned = paths.iter().map(|path| clipper2_rust::simplify_path(path, NOISE, true));
-    let outline = |path: Vec<Point64>| path.iter().map(|p| Vec2::new(p.x as f64, p.y as f64) / SCALE).collect();
+    let outline = |path: Vec<Point64>| path.iter().map(point).collect();
     cleaned.filter(|path| path.len() >= 3).map(outline).collect()
 }
 
+/// An estimate from a fixed sample of pairs of edges, in linear time.
+fn crossings(paths: &[&Paths64]) -> f64 {
+    const TOO_FEW_TO_MATTER: usize = 3000;
+    const PAIRS_PER_EDGE: u64 = 4;
+    let paths = || paths.iter().copied().flatten();
+    if paths().map(Vec::len).sum::<usize>() < TOO_FEW_TO_MATTER {
+        return 0.0;
+    }
+    let edges = paths().flat_map(|path| path.iter().map(point).circular_tuple_windows()).collect_vec();
+    let straddles = |(a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)| (b - a).perp(&(c - a)) * (b - a).perp(&(d - a)) < 0.0;
+    let count = edges.len() as u64;
+    let pairs = (0..count * PAIRS_PER_EDGE).map(|i| [i, Key(0).word(i).0].map(|index| edges[(index % count) as usize]));
+    let crossing = pairs.filter(|&[first, second]| straddles(first, second) && straddles(second, first)).count();
+    (crossing as u64 * count / (2 * PAIRS_PER_EDGE)) as f64
+}
+
 fn clip(operation: ClipType, rule: FillRule, subject: &Paths64, tool: &Paths64) -> Result<Outlines> {
+    limits::crossings(crossings(&[subject, tool]))?;
     let mut clipper = Clipper64::new();
     clipper.set_preserve_collinear(false);
     clipper.add_subject(subject);

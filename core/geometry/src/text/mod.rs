@@ -4,7 +4,7 @@ mod fontconfig;
 mod fonts;
 
 use cadreview_task::{Code, Error, Result};
-use rustybuzz::ttf_parser::{GlyphId, OutlineBuilder, PlatformId};
+use rustybuzz::ttf_parser::{GlyphId, OutlineBuilder, Rect};
 use rustybuzz::{Direction, Face, UnicodeBuffer};
 
 pub use fonts::register_font;
@@ -34,7 +34,7 @@ pub(crate) fn outlines(text: &Text) -> Result<Outlines> {
     let font = fonts::find(&text.font);
     let face =
         font.face().ok_or_else(|| Error::new(Code::BadFile, format!("the font for {:?} is damaged", text.font)))?;
-    let buffer = buffer(text, &face);
+    let buffer = buffer(text);
     let horizontal = matches!(buffer.direction(), Direction::LeftToRight | Direction::RightToLeft);
     let shaped = rustybuzz::shape(&face, &[], buffer);
 
@@ -42,11 +42,15 @@ pub(crate) fn outlines(text: &Text) -> Result<Outlines> {
     let (mut glyphs, mut count) = (Vec::new(), 0);
     for (info, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
         let mut pen = Pen { outlines: Vec::new(), segments };
-        face.outline_glyph(GlyphId(info.glyph_id as u16), &mut pen);
+        let id = GlyphId(info.glyph_id as u16);
+        let bounds = face.outline_glyph(id, &mut pen);
         count = limits::outline_points((count + pen.outlines.iter().map(Vec::len).sum::<usize>()) as f64)?;
-        let offset = Vec2::new(place.x_offset.into(), place.y_offset.into());
-        let advance = Vec2::new(place.x_advance.into(), place.y_advance.into()) * text.spacing;
-        glyphs.push(Glyph { outlines: pen.outlines, offset, advance });
+        let mut offset = Vec2::new(place.x_offset.into(), place.y_offset.into());
+        let mut advance = Vec2::new(place.x_advance.into(), place.y_advance.into());
+        if !horizontal && face.tables().vmtx.is_none() {
+            (offset, advance.y) = made_up_vertical_metrics(&face, bounds, offset.x);
+        }
+        glyphs.push(Glyph { outlines: pen.outlines, offset, advance: advance * text.spacing });
     }
 
     let em = f64::from(face.units_per_em());
@@ -61,15 +65,9 @@ pub(crate) fn outlines(text: &Text) -> Result<Outlines> {
     flat::non_zero(&all)
 }
 
-fn buffer(text: &Text, face: &Face) -> UnicodeBuffer {
+fn buffer(text: &Text) -> UnicodeBuffer {
     let mut buffer = UnicodeBuffer::new();
-    let maps = || face.tables().cmap.iter().flat_map(|cmap| cmap.subtables);
-    // Symbol fonts keep their characters in a private range.
-    let symbols = maps().all(|map| !map.is_unicode()) && maps().any(|map| map.platform_id == PlatformId::Windows);
-    for (index, character) in text.text.char_indices() {
-        let private = char::from_u32(0xf000 + u32::from(character)).filter(|_| symbols && character <= '\u{ff}');
-        buffer.add(private.unwrap_or(character), index as u32);
-    }
+    buffer.push_str(&text.text);
     if let Ok(direction) = text.direction.parse() {
         buffer.set_direction(direction);
     }
@@ -81,6 +79,16 @@ fn buffer(text: &Text, face: &Face) -> UnicodeBuffer {
     }
     buffer.guess_segment_properties();
     buffer
+}
+
+/// The offset and advance that FreeType gives a glyph in a column when the font has none.
+fn made_up_vertical_metrics(face: &Face, bounds: Option<Rect>, centring: f64) -> (Vec2, f64) {
+    let ascender = face.typographic_ascender().unwrap_or(face.ascender());
+    let line = f64::from(ascender) - f64::from(face.typographic_descender().unwrap_or(face.descender()));
+    let [left, bottom, top] = bounds.map_or([0; 3], |bounds| [bounds.x_min, bounds.y_min, bounds.y_max]).map(f64::from);
+    // TrueType glyphs are centred in the line; the others hang from their top left corner.
+    let offset = if face.tables().glyf.is_some() { [centring, -(line + top + bottom) / 2.0] } else { [-left, -top] };
+    (offset.into(), -line)
 }
 
 /// Where the first glyph starts.
