@@ -38,13 +38,13 @@ impl Mesh {
         }
     }
 
-    pub(crate) fn append(&mut self, other: Mesh) {
+    pub fn append(&mut self, other: Mesh) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(other.vertices);
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|v| v + first)));
     }
 
-    pub(crate) fn turn_inside_out(&mut self) {
+    pub fn turn_inside_out(&mut self) {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
 

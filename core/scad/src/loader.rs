@@ -50,7 +50,8 @@ pub fn load(main: Source, first_folders: &[PathBuf]) -> Result<(Vec<Arc<Source>>
                 Link::File(file)
             } else {
                 let file = sources.len() as u32;
-                sources.push(Arc::new(Source::parse(&real_path, source::read(&path)?, file)?));
+                let is_library = source.is_library || path != source.folder().join(written);
+                sources.push(Arc::new(Source { is_library, ..Source::parse(&real_path, source::read(&path)?, file)? }));
                 numbers.insert(real_path, file);
                 Link::File(file)
             };

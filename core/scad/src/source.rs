@@ -21,6 +21,8 @@ pub struct Source {
     /// The file's bytes, but for those that are not UTF-8: each of these is one ASCII character here.
     pub text: String,
     pub statements: Vec<Statement>,
+    /// Whether it was found on the library path, or from a file that was.
+    pub is_library: bool,
     /// The path in each `include` and `use`, and the statement's place.
     pub(crate) references: Vec<(String, Span)>,
 }
@@ -31,7 +33,8 @@ impl Source {
             let cause = format!("the program is larger than {} MB", limits::SOURCE_BYTES >> 20);
             return Err(Error::in_file(Code::Limit, path, cause));
         }
-        let mut source = Self { path: path.to_owned(), text, statements: Vec::new(), references: Vec::new() };
+        let mut source =
+            Self { path: path.to_owned(), text, statements: Vec::new(), is_library: false, references: Vec::new() };
         (source.statements, source.references) = parser::parse(&source.text, file)
             .map_err(|fault| Error::at(fault.code, source.location(fault.offset), fault.cause))?;
         Ok(source)
@@ -50,6 +53,10 @@ impl Source {
         }
     }
 
+    pub fn was_read_from(&self, bytes: &[u8]) -> bool {
+        decoded(bytes) == self.text
+    }
+
     pub(crate) fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
@@ -59,16 +66,20 @@ pub(crate) fn count_lines(text: &str) -> usize {
     text.bytes().filter(|&byte| byte == b'\n').count()
 }
 
-/// OpenSCAD takes any byte in comments and strings, and Latin-1's no-break space anywhere.
 pub(crate) fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::in_file(Code::Io, path, cause))?;
+    Ok(decoded(&bytes))
+}
+
+/// OpenSCAD takes any byte in comments and strings, and Latin-1's no-break space anywhere.
+fn decoded(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
         text.extend(chunk.invalid().iter().map(|&byte| if byte == 0xa0 { ' ' } else { STAND_IN }));
     }
-    Ok(text)
+    text
 }

@@ -27,6 +27,7 @@ pub enum Role {
 #[derive(Clone, Copy, Debug)]
 pub struct Stroke {
     pub ends: [u32; 2],
+    pub faces: [u32; 2],
     /// The middle's share of the way between those vertices.
     pub along: f64,
     pub pixel: Vec2,
@@ -82,7 +83,8 @@ pub fn strokes(surface: &Surface, camera: &Camera, style: Style, spacing: f64, l
             let seen = raster.as_ref().map_or(Some(role), |r| seen_as(r, surface, camera, style, &at, &heading));
             if let Some(role) = seen.map(|seen| seen.min(role)).filter(|&role| role >= least) {
                 let along = share * zoom_b / (share * zoom_b + (1.0 - share) * zoom_a);
-                found.push(Stroke { ends: edge.ends, along, pixel: at.xy(), heading, length: piece, role });
+                let Edge { ends, faces, .. } = *edge;
+                found.push(Stroke { ends, faces, along, pixel: at.xy(), heading, length: piece, role });
             }
         }
     }

@@ -27,7 +27,7 @@ const FLAT: f64 = 0.999_96;
 impl Surface {
     pub fn new(mesh: Mesh) -> Surface {
         let bounds = mesh.bounds();
-        let thinnest = bounds.diagonal() * 1e-9;
+        let thinnest = bounds.diagonal() * 2e-6;
         let normals: Vec<Vec3> = (0..mesh.triangles.len())
             .map(|t| {
                 let [a, b, c] = mesh.corners(t);

@@ -55,7 +55,7 @@ impl Tracing {
         let pixel = |x: usize, y: usize| picture.get_pixel(left + x as u32, top + y as u32).0;
         let plane = |value: &dyn Fn(usize, usize) -> f32| Plane::from_fn(width as usize, height as usize, value);
         let contrast = plane(&|x, y| background.distance(pixel(x, y), top + y as u32));
-        let shaded = is_shaded(&contrast, |x, y| pixel(x, y));
+        let shaded = is_shaded(&contrast, pixel);
         let (mut points, ink) = if shaded {
             steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), &contrast)
         } else {

@@ -1,6 +1,6 @@
 //! Checks the installation by building a small model whose volume is known.
 
-use cadreview_geometry::Shape;
+use cadreview_geometry::{Mesher, Shape};
 use cadreview_protocol::VERSION;
 use cadreview_protocol::result::Installation;
 use cadreview_scad::{Options, Program};
@@ -15,7 +15,7 @@ pub fn run(deadline: Deadline) -> Result<Installation> {
     let program = Program::from_text("doctor.scad".as_ref(), NOTCHED_CUBE.into(), &Options::default())?;
     let engine = std::env::current_exe().map_err(|cause| Error::new(Code::Io, cause.to_string()))?;
     let (root, _) = model::evaluate(&program, deadline)?;
-    match model::mesh(&program, &root, deadline)? {
+    match model::mesh(&Mesher::default(), &program, &root, deadline)? {
         Shape::Solid(mesh) if (mesh.volume() - ITS_VOLUME).abs() < 1e-9 => Ok(Installation {
             version: VERSION.into(),
             engine: engine.display().to_string(),

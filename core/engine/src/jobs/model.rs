@@ -6,7 +6,7 @@ use cadreview_geometry::{Mesher, Node, Shape};
 use cadreview_protocol::request::ModelOptions;
 use cadreview_protocol::result::Message;
 use cadreview_scad::{MessageKind, Options, Program};
-use cadreview_task::{Deadline, Error, Result};
+use cadreview_task::{Code, Deadline, Error, Result};
 
 pub fn load(path: &Path, options: &ModelOptions) -> Result<Program> {
     let ModelOptions { definitions, parameter_set, library_path } = options.clone();
@@ -31,9 +31,13 @@ pub fn evaluate(program: &Program, deadline: Deadline) -> Result<(Node, Vec<Mess
 }
 
 /// An error names the statement that could not be meshed.
-pub fn mesh(program: &Program, root: &Node, deadline: Deadline) -> Result<Shape> {
-    Mesher::default().mesh(root, deadline).map_err(|failure| {
+pub fn mesh(mesher: &Mesher, program: &Program, root: &Node, deadline: Deadline) -> Result<Shape> {
+    mesher.mesh(root, deadline).map_err(|failure| {
         let location = program.source(failure.origin.file).location(failure.origin.range().start);
         Error::at(failure.error.code, location, failure.error.message)
     })
+}
+
+pub fn is_empty(path: &Path) -> Error {
+    Error::in_file(Code::EmptyModel, path, "the program makes no geometry")
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use cadreview_geometry::{Facets, Kind, Mesh, Node, Shape, Vec2, stl_bytes};
+use cadreview_geometry::{Facets, Kind, Mesh, Mesher, Node, Shape, Vec2, stl_bytes};
 use cadreview_protocol::request::Render;
 use cadreview_protocol::result::{Measures, Rendered};
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
@@ -40,9 +40,10 @@ pub fn run(request: &Render, deadline: Deadline, progress: Progress) -> Result<R
     let evaluation_ends = if request.time_limit.is_some() { deadline } else { deadline.within(EVALUATION_TIME) };
     let (root, messages) = model::evaluate(&program, evaluation_ends)?;
     progress(0.2, "building the geometry");
-    let shape = model::mesh(&program, &root, deadline)?;
+    let mesher = Mesher::default();
+    let shape = model::mesh(&mesher, &program, &root, deadline)?;
     progress(0.9, "writing the file");
-    let empty = || Error::in_file(Code::EmptyModel, &request.model, "the program makes no geometry");
+    let empty = || model::is_empty(&request.model);
     let (bytes, measures) = match &shape {
         Shape::Empty => return Err(empty()),
         Shape::Solid(mesh) => (solid_bytes(mesh, format), solid_measures(mesh)),
@@ -50,7 +51,7 @@ pub fn run(request: &Render, deadline: Deadline, progress: Progress) -> Result<R
             let (min, max) = extent(outlines);
             let bytes = match format {
                 Format::Svg => outline_svg(outlines, min, max).into_bytes(),
-                Format::Png => match model::mesh(&program, &thin_plate(root, (max - min).max()), deadline)? {
+                Format::Png => match model::mesh(&mesher, &program, &thin_plate(root, (max - min).max()), deadline)? {
                     Shape::Solid(plate) => draw::shaded_png(&plate),
                     _ => return Err(empty()),
                 },

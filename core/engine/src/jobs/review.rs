@@ -1,9 +1,87 @@
 //! Compares a model with its references, and writes the fix.
 
-use cadreview_protocol::request::Review;
-use cadreview_protocol::result::Reviewed;
-use cadreview_task::{Code, Deadline, Error, Progress, Result};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
 
-pub fn run(_request: &Review, _deadline: Deadline, _progress: Progress) -> Result<Reviewed> {
-    Err(Error::new(Code::Engine, "this build cannot review yet"))
+use cadreview_geometry::{Mesher, Shape};
+use cadreview_protocol::request::Review;
+use cadreview_protocol::result::{Edit, Reviewed, Verdict};
+use cadreview_review::{Reference, Subject, review, spliced};
+use cadreview_scad::{Program, Source};
+use cadreview_task::{Code, Deadline, Error, Progress, Result};
+use rayon::prelude::*;
+
+use super::model;
+use crate::output::write_atomically;
+
+const MOST_REFERENCES: usize = 24;
+
+pub fn run(request: &Review, deadline: Deadline, progress: Progress) -> Result<Reviewed> {
+    if !(1..=MOST_REFERENCES).contains(&request.references.len()) {
+        return Err(Error::new(Code::Usage, format!("a review takes from 1 to {MOST_REFERENCES} references")));
+    }
+    if request.tolerance.is_some_and(|tolerance| tolerance <= 0.0) {
+        return Err(Error::new(Code::Usage, "the tolerance must be above 0"));
+    }
+    progress(0.0, "building the model");
+    let program = model::load(&request.model, &request.options)?;
+    let mesher = Mesher::default();
+    let read =
+        || request.references.par_iter().map(|path| Reference::read(path, request.tolerance)).collect::<Vec<_>>();
+    let (subject, references) = rayon::join(|| built(request, &program, &mesher, deadline), read);
+    let (subject, references) = (subject?, references.into_iter().collect::<Result<Vec<_>>>()?);
+    let mut reviewed = review(subject, &references, &request.references, deadline, progress);
+    if let Some(output) = &request.fix {
+        write_fix(&program, output, request.fix_includes, &mut reviewed)?;
+    }
+    Ok(reviewed)
+}
+
+fn built<'a>(request: &Review, program: &Program, mesher: &'a Mesher, deadline: Deadline) -> Result<Subject<'a>> {
+    let (root, _) = model::evaluate(program, deadline)?;
+    match model::mesh(mesher, program, &root, deadline)? {
+        Shape::Solid(mesh) => Ok(Subject { program: program.clone(), root, mesh, mesher }),
+        Shape::Empty => Err(model::is_empty(&request.model)),
+        Shape::Flat(_) => {
+            Err(Error::in_file(Code::Usage, &request.model, "the model is 2D and a review needs a solid; extrude it"))
+        }
+    }
+}
+
+fn write_fix(program: &Program, output: &Path, includes: bool, reviewed: &mut Reviewed) -> Result<()> {
+    let name = |file: u32| program.source(file).path.display().to_string();
+    let mut edits = BTreeMap::from([(0, Vec::<&Edit>::new())]);
+    for change in reviewed.findings.iter().map(|finding| &finding.change).filter(|change| !change.edits.is_empty()) {
+        let file =
+            (0..program.file_count()).find(|&file| name(file) == change.file).expect("findings are in the program");
+        edits.entry(file).or_default().extend(&change.edits);
+    }
+    let (chosen, left_out): (Vec<_>, Vec<_>) = edits.into_iter().partition(|(file, _)| *file == 0 || includes);
+    // Every file is checked before any is written.
+    let fixed = chosen.iter().map(|(file, edits)| Ok((*file, fixed_bytes(program.source(*file), edits)?)));
+    for (file, bytes) in fixed.collect::<Result<Vec<_>>>()? {
+        let path = if file == 0 { output } else { &program.source(file).path };
+        write_atomically(path, &bytes)?;
+        reviewed.written.push(path.display().to_string());
+    }
+    if !left_out.is_empty() {
+        let names: Vec<String> = left_out.iter().map(|(file, _)| name(*file)).collect();
+        reviewed.verdict = Verdict::Differs;
+        reviewed.reason = Some(format!("The edits in {} were left out; --fix-includes writes them.", names.join(", ")));
+    }
+    Ok(())
+}
+
+/// The file's own bytes, which need not be UTF-8, with the edits applied.
+fn fixed_bytes(source: &Source, edits: &[&Edit]) -> Result<Vec<u8>> {
+    let bytes = fs::read(&source.path).map_err(|cause| Error::in_file(Code::Io, &source.path, cause))?;
+    if !source.was_read_from(&bytes) {
+        return Err(Error::in_file(
+            Code::Io,
+            &source.path,
+            "the file changed during the review, so no fix was written",
+        ));
+    }
+    Ok(spliced(&bytes, edits.iter().map(|edit| (edit.start..edit.end, &*edit.text))))
 }

@@ -1,0 +1,103 @@
+//! A model held against all the references at once.
+
+use cadreview_task::Deadline;
+use rayon::prelude::*;
+
+use crate::model::Model;
+use crate::reference::{Comparison, Reference, Sighting, TOLERANCE, View};
+
+/// One sighting for each reference.
+#[derive(Clone)]
+pub struct Lineup<'r>(pub Vec<Sighting<'r>>);
+
+/// For each reference, poses that fit nearly as well. A symmetric object has several.
+pub type Spares<'r> = Vec<Vec<Sighting<'r>>>;
+
+fn cheaper<'r>(best: Sighting<'r>, other: Sighting<'r>) -> Sighting<'r> {
+    if other.comparison.cost < 0.98 * best.comparison.cost { other } else { best }
+}
+
+impl<'r> Lineup<'r> {
+    pub fn locate(references: &'r [Reference], model: &Model, deadline: Deadline) -> (Lineup<'r>, Spares<'r>) {
+        let spares: Spares = references.par_iter().map(|reference| reference.locate(model, deadline)).collect();
+        (Lineup(spares.iter().map(|poses| poses[0].clone()).collect()), spares)
+    }
+
+    /// Lines up a changed model, from poses that suited the old one. `afar` allows for a change of its whole outline.
+    pub fn follow(views: &[View<'r>], model: &Model, afar: bool) -> Lineup<'r> {
+        let follow = |view: &View<'r>| {
+            let near = view.aligned(model, 2.5).sighting(model);
+            if !afar || near.comparison.agreement() > 0.9 {
+                return near;
+            }
+            cheaper(near, view.framing(model).aligned(model, view.span() / 30.0).sighting(model))
+        };
+        Lineup(views.iter().map(follow).collect())
+    }
+
+    /// Tries the spare poses wherever the model does not yet match.
+    pub fn settled(self, spares: &Spares<'r>, model: &Model) -> Lineup<'r> {
+        self.improved(|i| {
+            let views: Vec<View> = spares[i].iter().map(|spare| spare.view).collect();
+            Lineup::follow(&views, model, true).0
+        })
+    }
+
+    /// Searches all poses afresh wherever the model does not yet match.
+    pub fn relocated(self, references: &'r [Reference], model: &Model, deadline: Deadline) -> Lineup<'r> {
+        self.improved(|i| references[i].locate(model, deadline))
+    }
+
+    fn improved(self, others: impl Fn(usize) -> Vec<Sighting<'r>>) -> Lineup<'r> {
+        let best = |(i, now): (usize, Sighting<'r>)| {
+            if now.comparison.matches { now } else { others(i).into_iter().fold(now, cheaper) }
+        };
+        Lineup(self.0.into_iter().enumerate().map(best).collect())
+    }
+
+    pub fn views(&self) -> Vec<View<'r>> {
+        self.0.iter().map(|sighting| sighting.view).collect()
+    }
+
+    fn sum(&self, of: impl Fn(&Comparison) -> f64) -> f64 {
+        self.0.iter().map(|sighting| of(&sighting.comparison)).sum()
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.sum(|each| each.cost)
+    }
+
+    pub fn extra(&self) -> f64 {
+        self.sum(|each| each.extra)
+    }
+
+    pub fn missing(&self) -> f64 {
+        self.sum(|each| each.missing)
+    }
+
+    pub fn wrong(&self) -> f64 {
+        self.sum(Comparison::wrong)
+    }
+
+    pub fn agreement(&self) -> f64 {
+        1.0 - self.wrong() / self.sum(|each| each.total).max(1.0)
+    }
+
+    pub fn matches(&self) -> bool {
+        self.0.iter().all(|sighting| sighting.comparison.matches)
+    }
+
+    /// In the sharpest reference.
+    pub fn pixels_per_mm(&self) -> f64 {
+        self.0.iter().map(|sighting| sighting.view.pixels_per_mm()).fold(0.0, f64::max)
+    }
+
+    pub fn span(&self) -> f64 {
+        self.0.iter().map(|sighting| sighting.view.span()).fold(0.0, f64::max)
+    }
+
+    /// The smallest difference that every reference would show.
+    pub fn resolution_mm(&self) -> f64 {
+        self.0.iter().map(|sighting| TOLERANCE / sighting.view.pixels_per_mm()).fold(0.0, f64::max)
+    }
+}

@@ -1,0 +1,131 @@
+//! A solid, and the points at which it is held against a reference.
+
+use std::sync::OnceLock;
+
+use cadreview_geometry::{Mesh, Vec3};
+use cadreview_views::{Stroke, Surface};
+
+use crate::nearest::{Hit, Nearest};
+
+/// A point of a model that stands for `weight` pixels of line, or for as much evidence of surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub point: Vec3,
+    /// Along the edge for a picture; the normal for a shape.
+    pub direction: Vec3,
+    pub weight: f64,
+    /// The point is this mix of these vertices, and moves with them.
+    pub mix: [(u32, f64); 3],
+    pub faces: [u32; 2],
+}
+
+pub struct Model {
+    pub surface: Surface,
+    nearest: OnceLock<Nearest>,
+}
+
+/// The cosine of 20°: sharper edges get probes of their own, so that small features are not missed.
+const CREASED: f64 = 0.94;
+
+impl Model {
+    pub fn new(mesh: Mesh) -> Model {
+        Model { surface: Surface::new(mesh), nearest: OnceLock::new() }
+    }
+
+    pub fn mesh(&self) -> &Mesh {
+        &self.surface.mesh
+    }
+
+    pub fn diagonal(&self) -> f64 {
+        self.surface.bounds.diagonal()
+    }
+
+    pub fn nearest(&self, point: &Vec3, reach: f64) -> Option<Hit> {
+        self.nearest_facing(point, reach, |_| true)
+    }
+
+    /// The nearest point among the faces whose normal passes `accept`.
+    pub fn nearest_facing(&self, point: &Vec3, reach: f64, accept: impl Fn(&Vec3) -> bool) -> Option<Hit> {
+        self.nearest.get_or_init(|| Nearest::new(self.mesh())).find(point, reach, |t| accept(&self.surface.normals[t]))
+    }
+
+    /// Whether the probe lies on a skin or slit of no real thickness, which one kernel leaves and another does not.
+    pub fn is_film(&self, probe: &Probe) -> bool {
+        self.nearest_facing(&probe.point, self.diagonal() * 2e-5, |normal| normal.dot(&probe.direction) < -0.999)
+            .is_some()
+    }
+
+    pub fn face_area(&self, triangle: usize) -> f64 {
+        let [a, b, c] = self.mesh().corners(triangle);
+        (b - a).cross(&(c - a)).norm() / 2.0
+    }
+
+    pub fn area(&self) -> f64 {
+        (0..self.mesh().triangles.len()).map(|t| self.face_area(t)).sum()
+    }
+
+    fn creases(&self) -> impl Iterator<Item = (&cadreview_views::Edge, f64)> {
+        let sharp = self.surface.edges.iter().filter(|edge| !edge.doubtful && edge.flatness < CREASED);
+        sharp.map(|edge| (edge, (self.surface.ends(edge)[0] - self.surface.ends(edge)[1]).norm()))
+    }
+
+    pub fn crease_length(&self) -> f64 {
+        self.creases().map(|(_, length)| length).sum()
+    }
+
+    fn probe(&self, mix: [(u32, f64); 3], faces: [u32; 2], direction: Vec3, weight: f64) -> Probe {
+        let point = mix.iter().map(|&(v, share)| self.mesh().vertices[v as usize] * share).sum();
+        Probe { point, direction, weight, mix, faces }
+    }
+
+    pub fn stroke_probe(&self, stroke: &Stroke) -> Probe {
+        let [a, b] = stroke.ends;
+        let direction = (self.mesh().vertices[b as usize] - self.mesh().vertices[a as usize]).normalize();
+        self.probe([(a, 1.0 - stroke.along), (b, stroke.along), (a, 0.0)], stroke.faces, direction, stroke.length)
+    }
+
+    /// `None` on a triangle too thin to have a normal.
+    pub fn face_probe(&self, triangle: usize, shares: [f64; 3], weight: f64) -> Option<Probe> {
+        let (corners, normal) = (self.mesh().triangles[triangle], self.surface.normals[triangle]);
+        let mix = [0, 1, 2].map(|i| (corners[i], shares[i]));
+        (normal != Vec3::zeros()).then(|| self.probe(mix, [triangle as u32; 2], normal, weight))
+    }
+
+    /// One probe for each `area` of surface and one for each `length` of crease.
+    pub fn surface_probes(&self, area: f64, length: f64, weight: f64) -> Vec<Probe> {
+        let mut probes = Vec::new();
+        let mut owed = 0.5;
+        for triangle in 0..self.mesh().triangles.len() {
+            owed += self.face_area(triangle) / area;
+            for _ in 0..owed as usize {
+                // Steps by the plastic number fill a square evenly; its far half is folded onto the triangle.
+                let [u, v] = [0.754_877_666, 0.569_840_291].map(|step| (0.4 + step * probes.len() as f64).fract());
+                let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+                probes.extend(self.face_probe(triangle, [1.0 - u - v, u, v], weight));
+            }
+            owed = owed.fract();
+        }
+        for (edge, span) in self.creases() {
+            owed += span / length;
+            let (count, [a, b]) = (owed as usize, edge.ends);
+            for along in (0..count).map(|i| (i as f64 + 0.5) / count as f64) {
+                let normal = self.surface.normals[edge.faces[probes.len() % 2] as usize];
+                probes.push(self.probe([(a, 1.0 - along), (b, along), (a, 0.0)], edge.faces, normal, weight));
+            }
+            owed = owed.fract();
+        }
+        probes
+    }
+}
+
+/// At most `count` of the items, evenly chosen.
+pub fn evenly<T>(items: &[T], count: usize) -> impl ExactSizeIterator<Item = &T> {
+    let count = count.min(items.len());
+    (0..count).map(move |i| &items[(2 * i + 1) * items.len() / (2 * count)])
+}
+
+/// At most `count` probes that weigh as much as all of them.
+pub fn thinned(probes: &[Probe], count: usize) -> Vec<Probe> {
+    let gain = (probes.len() as f64 / count as f64).max(1.0);
+    evenly(probes, count).map(|probe| Probe { weight: probe.weight * gain, ..*probe }).collect()
+}

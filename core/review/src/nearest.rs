@@ -1,0 +1,114 @@
+//! The nearest point of a mesh.
+
+use cadreview_geometry::{Bounds, Mesh, Vec3};
+
+const LEAF: usize = 4;
+
+pub struct Hit {
+    pub triangle: usize,
+    pub point: Vec3,
+    pub distance: f64,
+}
+
+/// A tree of boxes. Box `n` halves its triangles between boxes `2n` and `2n + 1`.
+pub struct Nearest {
+    boxes: Vec<Bounds>,
+    triangles: Vec<(usize, [Vec3; 3])>,
+}
+
+impl Nearest {
+    pub fn new(mesh: &Mesh) -> Nearest {
+        let centre = |t: usize| mesh.corners(t).iter().sum::<Vec3>();
+        let mut order: Vec<(usize, Vec3)> = (0..mesh.triangles.len()).map(|t| (t, centre(t))).collect();
+        let mut boxes = vec![Bounds::EMPTY; 2 * order.len().div_ceil(LEAF).next_power_of_two()];
+        divide(mesh, &mut order, 1, &mut boxes);
+        Nearest { boxes, triangles: order.into_iter().map(|(t, _)| (t, mesh.corners(t))).collect() }
+    }
+
+    /// Looks only within `reach`, and only at the triangles that `accept` lets through.
+    pub fn find(&self, point: &Vec3, reach: f64, accept: impl Fn(usize) -> bool) -> Option<Hit> {
+        let (mut best, mut least) = (None, reach * reach);
+        let mut pending = [(0.0, 0u32, 0u32, 0u32); 40];
+        pending[0] = (self.boxes[1].distance_squared(point), 1, 0, self.triangles.len() as u32);
+        let mut count = 1;
+        while count > 0 {
+            count -= 1;
+            let (away, n, from, to) = pending[count];
+            if away >= least {
+                continue;
+            }
+            if to - from <= LEAF as u32 {
+                for (triangle, corners) in self.triangles[from as usize..to as usize].iter().filter(|t| accept(t.0)) {
+                    let on = closest(corners, point);
+                    let squared = (on - point).norm_squared();
+                    if squared < least {
+                        (best, least) = (Some((*triangle, on)), squared);
+                    }
+                }
+                continue;
+            }
+            let middle = from + (to - from) / 2;
+            let half = |n: u32, from, to| (self.boxes[n as usize].distance_squared(point), n, from, to);
+            let (a, b) = (half(2 * n, from, middle), half(2 * n + 1, middle, to));
+            (pending[count], pending[count + 1]) = if a.0 > b.0 { (a, b) } else { (b, a) };
+            count += 2;
+        }
+        best.map(|(triangle, point)| Hit { triangle, point, distance: least.sqrt() })
+    }
+}
+
+fn divide(mesh: &Mesh, triangles: &mut [(usize, Vec3)], n: usize, boxes: &mut [Bounds]) {
+    if triangles.len() <= LEAF {
+        boxes[n] = triangles.iter().flat_map(|&(t, _)| mesh.corners(t)).collect();
+        return;
+    }
+    let axis = triangles.iter().map(|t| t.1).collect::<Bounds>().size().imax();
+    let middle = triangles.len() / 2;
+    triangles.select_nth_unstable_by(middle, |a, b| a.1[axis].total_cmp(&b.1[axis]));
+    divide(mesh, &mut triangles[..middle], 2 * n, boxes);
+    divide(mesh, &mut triangles[middle..], 2 * n + 1, boxes);
+    boxes[n] = boxes[2 * n].union(boxes[2 * n + 1]);
+}
+
+fn closest(&[a, b, c]: &[Vec3; 3], point: &Vec3) -> Vec3 {
+    let normal = (b - a).cross(&(c - a));
+    let mut best: Option<(f64, Vec3)> = None;
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let (side, reach) = (to - from, point - from);
+        if side.cross(&reach).dot(&normal) <= 0.0 {
+            let on = from + side * (reach.dot(&side) / side.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+            let squared = (on - point).norm_squared();
+            if best.is_none_or(|(least, _)| squared < least) {
+                best = Some((squared, on));
+            }
+        }
+    }
+    best.map_or_else(|| point - normal * ((point - a).dot(&normal) / normal.norm_squared()), |(_, on)| on)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_trying_every_triangle() {
+        let scattered = |i: u32| Vec3::from_fn(|axis, _| (f64::from(i * 3 + axis as u32) * 12.9898).sin() * 10.0);
+        let triangles = (0..77).map(|t| [3 * t, 3 * t + 1, 3 * t + 2]).collect();
+        let mesh =
+            Mesh { vertices: (0..231).map(|i| scattered(i / 3 + 500) + scattered(i) / 5.0).collect(), triangles };
+        let nearest = Nearest::new(&mesh);
+        for point in (900..1000).map(scattered) {
+            let least = (0..77).map(|t| (closest(&mesh.corners(t), &point) - point).norm()).fold(f64::MAX, f64::min);
+            assert_eq!(nearest.find(&point, 100.0, |_| true).unwrap().distance, least);
+            assert!(nearest.find(&point, least * 0.99, |_| true).is_none());
+        }
+    }
+
+    #[test]
+    fn finds_face_edge_and_corner() {
+        let corners = [Vec3::zeros(), Vec3::x() * 4.0, Vec3::y() * 4.0];
+        assert_eq!(closest(&corners, &Vec3::new(1.0, 1.0, 5.0)), Vec3::new(1.0, 1.0, 0.0));
+        assert_eq!(closest(&corners, &Vec3::new(2.0, -3.0, 1.0)), Vec3::new(2.0, 0.0, 0.0));
+        assert_eq!(closest(&corners, &Vec3::new(9.0, -1.0, 0.0)), corners[1]);
+    }
+}

@@ -1,0 +1,226 @@
+//! What a model is compared with. Distances are in pixels; a shape is given pixels to suit its tolerance.
+
+mod line_map;
+mod picture;
+mod picture_poses;
+mod shape;
+mod shape_poses;
+
+use std::path::Path;
+
+use cadreview_geometry::{Vec3, is_mesh_file, read_mesh};
+use cadreview_task::{Deadline, Result};
+use cadreview_views::read_picture;
+use nalgebra::SVector;
+pub use picture::{Picture, PictureView};
+pub use shape::{Shape, ShapeView};
+
+use crate::fit;
+use crate::model::{Model, Probe};
+
+/// Lines and surfaces that lie further apart than this differ.
+pub const TOLERANCE: f64 = 1.7;
+
+/// A change of pose. Each number moves the model by about as many pixels.
+pub type PoseStep = SVector<f64, 8>;
+
+pub enum Reference {
+    Picture(Picture),
+    Shape(Shape),
+}
+
+impl Reference {
+    pub fn read(path: &Path, tolerance: Option<f64>) -> Result<Reference> {
+        Ok(if is_mesh_file(path) {
+            Reference::Shape(Shape::new(read_mesh(path)?, tolerance))
+        } else {
+            Reference::Picture(Picture::new(read_picture(path)?))
+        })
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Reference::Picture(picture) if picture.tracing.shaded => "shaded picture",
+            Reference::Picture(_) => "line drawing",
+            Reference::Shape(_) => "mesh",
+        }
+    }
+
+    /// The likeliest poses, best first. There is at least one.
+    pub fn locate(&self, model: &Model, deadline: Deadline) -> Vec<Sighting<'_>> {
+        match self {
+            Reference::Picture(picture) => picture_poses::locate(picture, model, deadline),
+            Reference::Shape(shape) => shape_poses::locate(shape, model, deadline),
+        }
+    }
+}
+
+/// A reference, and a pose of the model in it.
+#[derive(Clone, Copy)]
+pub enum View<'r> {
+    Picture(PictureView<'r>),
+    Shape(ShapeView<'r>),
+}
+
+/// How far a probe lies from the nearest thing like it in the reference.
+pub struct Residual {
+    pub distance: f64,
+    /// The part of it that lies across the line or surface, with a sign.
+    pub across: f64,
+    /// How `across` grows as the probe moves, and as the pose does.
+    pub by_point: Vec3,
+    pub by_pose: PoseStep,
+}
+
+#[derive(Clone, Default)]
+pub struct Comparison {
+    /// Grows smoothly with every distance, up to the weight of both sides.
+    pub cost: f64,
+    /// The weight of both sides.
+    pub total: f64,
+    /// The weight of what only the model has, and of what only the reference has.
+    pub extra: f64,
+    pub missing: f64,
+    pub unsupported: Vec<Probe>,
+    /// Numbers of the reference's points, rising.
+    pub unexplained: Vec<u32>,
+    pub matches: bool,
+}
+
+impl Comparison {
+    pub fn wrong(&self) -> f64 {
+        self.extra + self.missing
+    }
+
+    pub fn agreement(&self) -> f64 {
+        1.0 - self.wrong() / self.total.max(1.0)
+    }
+}
+
+/// A view, and how the model compares in it.
+#[derive(Clone)]
+pub struct Sighting<'r> {
+    pub view: View<'r>,
+    pub comparison: Comparison,
+}
+
+impl std::fmt::Display for Sighting<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Comparison { cost, total, extra, missing, .. } = self.comparison;
+        write!(f, "cost {cost:.0}, {extra:.0} extra and {missing:.0} missing of {total:.0}")?;
+        let View::Picture(PictureView { camera, style, .. }) = self.view else { return Ok(()) };
+        let eye = camera.rotation.row(2);
+        let (azimuth, elevation) = (eye[0].atan2(-eye[1]).to_degrees(), eye[2].asin().to_degrees());
+        write!(f, ", {style:?} from azimuth {azimuth:.1}°, elevation {elevation:.1}°")
+    }
+}
+
+macro_rules! either {
+    ($view:expr, $name:ident => $body:expr) => {
+        match $view {
+            View::Picture($name) => $body,
+            View::Shape($name) => $body,
+        }
+    };
+}
+
+impl<'r> View<'r> {
+    /// About `count` probes, for a model as detailed as the reference.
+    pub fn probes(&self, model: &Model, count: usize) -> Vec<Probe> {
+        either!(self, view => view.probes(model, count))
+    }
+
+    /// Probes of a loose part, hidden or not.
+    pub fn loose_probes(&self, part: &Model) -> Vec<Probe> {
+        either!(self, view => view.loose_probes(part))
+    }
+
+    #[inline]
+    pub fn residual(&self, point: &Vec3, direction: &Vec3, reach: f64) -> Option<Residual> {
+        either!(self, view => view.residual(point, direction, reach))
+    }
+
+    /// The distance of `residual`, and whether `model`, which compared as `before`, left that place unexplained.
+    #[inline]
+    pub fn support(&self, point: &Vec3, direction: &Vec3, reach: f64, before: &Before) -> Option<(f64, bool)> {
+        either!(self, view => view.support(point, direction, reach, before))
+    }
+
+    pub fn stepped(&self, step: &PoseStep) -> View<'r> {
+        match self {
+            View::Picture(view) => View::Picture(view.stepped(step)),
+            View::Shape(view) => View::Shape(view.stepped(step)),
+        }
+    }
+
+    /// The same direction, with the model moved into the middle of the reference.
+    pub fn framing(&self, model: &Model) -> View<'r> {
+        match self {
+            View::Picture(view) => View::Picture(view.framing(model)),
+            View::Shape(view) => View::Shape(view.framing(model)),
+        }
+    }
+
+    pub fn pixels_per_mm(&self) -> f64 {
+        either!(self, view => view.pixels_per_mm())
+    }
+
+    /// The reference's size in pixels.
+    pub fn span(&self) -> f64 {
+        either!(self, view => view.span())
+    }
+
+    pub fn sighting(self, model: &Model) -> Sighting<'r> {
+        Sighting { comparison: either!(&self, view => view.compare(model)), view: self }
+    }
+
+    /// The nearest pose that fits, from up to `reach` pixels away.
+    pub fn aligned(mut self, model: &Model, reach: f64) -> View<'r> {
+        // Which edges are outlines depends on the pose, so a long way is gone in two stages.
+        if reach > 6.0 {
+            self = fit::align(self, &self.probes(model, 160), reach, 3.0);
+        }
+        fit::align(self, &self.probes(model, 320), reach.min(3.0), 0.8)
+    }
+
+    fn rotation(&self) -> cadreview_views::Mat3 {
+        either!(self, view => view.rotation())
+    }
+
+    /// Whether the two poses are within about 4° of each other.
+    pub fn is_like(&self, other: &View) -> bool {
+        (self.rotation() - other.rotation()).norm() < 0.1
+    }
+}
+
+/// What an earlier model left unexplained.
+pub struct Before<'a> {
+    model: &'a Model,
+    unexplained: Vec<bool>,
+}
+
+impl<'a> Before<'a> {
+    pub fn new(model: &'a Model, comparison: &Comparison) -> Self {
+        let mut unexplained = vec![false; comparison.unexplained.last().map_or(0, |&last| last as usize + 1)];
+        comparison.unexplained.iter().for_each(|&point| unexplained[point as usize] = true);
+        Before { model, unexplained }
+    }
+}
+
+/// One at no distance, a half at `width`, and soon nothing.
+#[inline]
+pub fn closeness(distance: f64, width: f64) -> f64 {
+    1.0 / (1.0 + (distance / width).powi(2))
+}
+
+/// The `count` items of least cost, without those that are `alike` a better one.
+fn best_distinct<T>(mut items: Vec<(f64, T)>, count: usize, alike: impl Fn(&T, &T) -> bool) -> Vec<T> {
+    items.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut kept: Vec<T> = Vec::new();
+    for (_, item) in items {
+        if kept.len() < count && !kept.iter().any(|other| alike(other, &item)) {
+            kept.push(item);
+        }
+    }
+    kept
+}

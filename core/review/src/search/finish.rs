@@ -1,0 +1,99 @@
+//! Turning fitted numbers into the edit that the author would have made.
+
+use itertools::Itertools;
+
+use super::trial::{Bench, Trial};
+use crate::numbers::{roundest, roundings};
+use crate::reference::View;
+
+/// In pixels: how far a round number may lie from the fitted one and still be tried.
+const WINDOW: f64 = 2.5;
+/// In pixels: how far an end is pushed to see whether it is free.
+const PUSH: f64 = 5.0;
+
+impl<'r> Bench<'_, 'r> {
+    fn has_shape(&self) -> bool {
+        self.scene.views.iter().any(|view| matches!(view, View::Shape(_)))
+    }
+
+    /// The rise in cost that noise in the references could account for.
+    pub fn slack(&self, trial: &Trial) -> f64 {
+        let gained = (self.scene.state.lineup.cost() - trial.cost()).max(0.0);
+        if self.has_shape() { 0.5 + 0.002 * gained } else { 2.0 + (0.04 * gained).min(0.06 * trial.cost()) }
+    }
+
+    /// In bits: how unlikely each trial is, by its edit and by how much worse it fits than the best.
+    pub fn doubts(&self, trials: &[Trial]) -> Vec<f64> {
+        let Some(best) = trials.iter().min_by(|a, b| a.cost().total_cmp(&b.cost())) else { return Vec::new() };
+        trials.iter().map(|trial| trial.price() + 2.5 * (trial.cost() - best.cost()) / self.slack(best)).collect()
+    }
+
+    /// The roundest values that fit as well, and each spelling without a number that does.
+    pub fn finished(&self, mut trial: Trial<'r>) -> Vec<Trial<'r>> {
+        if trial.values.is_empty() {
+            return vec![trial];
+        }
+        let precision = if self.has_shape() { 0.02 } else { 0.15 };
+        let mut speeds = Vec::new();
+        for _ in 0..3 {
+            let (forecast, found) = self.polished(&trial, 1.5);
+            speeds = found;
+            let moved =
+                (0..speeds.len()).any(|i| (forecast.values[i] - trial.values[i]).abs() * speeds[i] > precision / 2.0);
+            let next = moved.then(|| self.attempt(&trial.lead, &forecast.values, &forecast.views)).flatten();
+            match next.filter(|next| next.cost() < trial.cost() && next.matches() >= trial.matches()) {
+                Some(next) => trial = next,
+                None => break,
+            }
+        }
+        // A knob that moves nothing visible is rounded as if it were a length.
+        let ordinary = trial.state.lineup.pixels_per_mm() / 4.0;
+        let speeds = speeds.into_iter().map(|speed| if speed > 0.0 { speed } else { ordinary }).collect_vec();
+        for cousin in std::mem::take(&mut trial.lead.cousins) {
+            let other = self.attempt(&cousin, &trial.values, &trial.state.lineup.views());
+            trial = other.filter(|other| other.cost() < trial.cost() - self.slack(&trial)).unwrap_or(trial);
+        }
+        let (limit, matched) = (trial.cost() + self.slack(&trial), trial.matches());
+        let fits = |other: &Trial| other.cost() <= limit && other.matches() >= matched;
+        let mut found = self.spelled(&trial, speeds[0]);
+        found.retain(fits);
+        let trial = self.rounded(trial, &speeds, precision, &fits);
+        found.extend([self.pushed(trial, &speeds, &fits)].into_iter().filter(|trial| !trial.edits().is_empty()));
+        found
+    }
+
+    fn spelled(&self, trial: &Trial<'r>, speed: f64) -> Vec<Trial<'r>> {
+        let Some(spellings) = &trial.lead.spellings else { return Vec::new() };
+        let near = |value: &f64| (value - trial.values[0]).abs() * speed < 2.0 * WINDOW;
+        let leads = spellings().into_iter().filter(|(value, _)| value.as_ref().is_none_or(near)).take(8);
+        leads.filter_map(|(_, lead)| self.attempt(&lead, &[], &trial.state.lineup.views())).collect()
+    }
+
+    fn rounded(&self, trial: Trial<'r>, speeds: &[f64], precision: f64, fits: &dyn Fn(&Trial) -> bool) -> Trial<'r> {
+        let all_within =
+            |pixels: f64| trial.values.iter().zip(speeds).map(|(v, speed)| roundest(*v, pixels / speed)).collect();
+        let choices: Vec<Vec<f64>> = match trial.values[..] {
+            [value] => {
+                roundings(value, WINDOW / speeds[0], precision / speeds[0]).into_iter().map(|v| vec![v]).collect()
+            }
+            _ => [0.8, 0.35, precision].map(all_within).into(),
+        };
+        let tried = choices.iter().dedup().filter_map(|values| self.retry(&trial, values));
+        // Long decimals are no use to anyone, so the finest choice stands even if noise makes it cost a little more.
+        let best = tried.take_while_inclusive(|other| !fits(other)).last();
+        best.filter(|best| best.matches() >= trial.matches()).unwrap_or(trial)
+    }
+
+    /// A hole that stops a hair short of the surface, or a leg a hair short of the seat, looks right and is not.
+    fn pushed(&self, mut trial: Trial<'r>, speeds: &[f64], fits: &dyn Fn(&Trial) -> bool) -> Trial<'r> {
+        for push in trial.lead.pushes.clone() {
+            let fastest = push.iter().zip(speeds).map(|(change, speed)| change.abs() * speed).fold(1e-9, f64::max);
+            let amount = roundest(PUSH / fastest, 0.4 * PUSH / fastest);
+            let values = trial.values.iter().zip(&push).map(|(value, change)| value + change * amount).collect_vec();
+            let sheds_film = |other: &Trial| other.state.model.area() < trial.state.model.area() * (1.0 - 1e-6);
+            let free = |other: &Trial| fits(other) && other.cost() < trial.cost() + self.slack(&trial) / 2.0;
+            trial = self.retry(&trial, &values).filter(|other| free(other) && sheds_film(other)).unwrap_or(trial);
+        }
+        trial
+    }
+}

@@ -1,0 +1,140 @@
+//! The search for edits: forecast many guesses, build the best few, and repeat on what is left.
+
+mod finish;
+mod forecast;
+mod round;
+mod scene;
+mod swarm;
+mod trial;
+
+use cadreview_geometry::Span;
+use cadreview_scad::Program;
+use cadreview_task::Progress;
+pub use scene::{Scene, State};
+
+use self::round::Round;
+use self::trial::{Bench, Trial};
+use crate::edit::{Edit, Origin, edited, original_offset, trace_back};
+use crate::feedback;
+use crate::lead::Fault;
+use crate::lineup::{Lineup, Spares};
+use crate::reference::Reference;
+use crate::workshop::Workshop;
+
+const MOST_ROUNDS: usize = 4;
+/// An edit that removes less than this share of what is wrong is not worth building on.
+const HELPS: f64 = 0.25;
+const MOST_ALTERNATIVES: usize = 3;
+
+/// A change in the terms of the original program.
+#[derive(Clone)]
+pub struct Fix {
+    pub fault: Fault,
+    pub site: Span,
+    pub edits: Vec<Edit>,
+    pub story: feedback::Story,
+    /// The share of what was wrong that it removed.
+    pub progress: f64,
+    /// Its share of the likelihood among the changes that did as well.
+    pub share: f64,
+    pub alternatives: Vec<Fix>,
+}
+
+pub struct Search<'a, 'r> {
+    pub workshop: &'a Workshop<'a>,
+    pub references: &'r [Reference],
+    pub spares: &'a Spares<'r>,
+    pub original: &'a State<'r>,
+}
+
+impl<'r> Search<'_, 'r> {
+    /// The fixes, and how the program lines up with all of them. The first may help only a little.
+    pub fn run(&self, progress: Progress) -> (Vec<Fix>, Lineup<'r>) {
+        let (mut fixes, mut latest): (Vec<Fix>, Option<State>) = (Vec::new(), None);
+        for round in 0..MOST_ROUNDS {
+            let state = latest.as_ref().unwrap_or(self.original);
+            if state.lineup.matches() || self.workshop.deadline.passed() {
+                break;
+            }
+            self.workshop.adopt(&state.root);
+            let scene = Scene::new(self.workshop, state);
+            let bench = Bench { scene: &scene, spares: self.spares };
+            let report =
+                |share: f64, step: &str| progress(1.0 - 0.4_f64.powf(round as f64) * (1.0 - 0.6 * share), step);
+            let mut trials = Round::run(&bench, self.references, &report);
+            let Some((more, helps)) = self.with_best(&fixes, &bench, &trials) else { break };
+            if helps || round == 0 {
+                (fixes, latest) = (more, Some(trials.swap_remove(0).1.state));
+            }
+            if !helps {
+                break;
+            }
+        }
+        let lineup = latest.map_or_else(|| self.original.lineup.clone(), |state| state.lineup);
+        self.pruned(fixes, lineup)
+    }
+
+    /// The fixes so far with the best trial among them, and whether it helps enough to go on.
+    fn with_best(&self, fixes: &[Fix], bench: &Bench, trials: &[(f64, Trial)]) -> Option<(Vec<Fix>, bool)> {
+        let ((least, best), rivals) = trials.split_first()?;
+        let earlier: Vec<Edit> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
+        let mut fixes = fixes.to_vec();
+        if let Some(mut fix) = self.fix(&earlier, bench, best) {
+            let others =
+                rivals.iter().filter(|(doubt, other)| other.lead.site != best.lead.site && doubt - least < 5.0);
+            fix.share = 1.0 / (1.0 + others.clone().map(|(doubt, _)| (least - doubt).exp2()).sum::<f64>());
+            fix.alternatives =
+                others.filter_map(|(_, other)| self.fix(&earlier, bench, other)).take(MOST_ALTERNATIVES).collect();
+            fixes.push(fix);
+        } else {
+            // It corrects an earlier fix, which stays one finding.
+            for edit in best.edits().into_iter().rev() {
+                let [Origin::Inserted(n, from), Origin::Inserted(_, to)] = trace_back(&earlier, edit.span)? else {
+                    return None;
+                };
+                let fix = fixes.iter_mut().find(|fix| fix.edits.iter().any(|own| own.span == earlier[n].span))?;
+                fix.alternatives.clear();
+                fix.edits.iter_mut().find(|own| own.span == earlier[n].span)?.text.replace_range(from..to, &edit.text);
+            }
+        }
+        Some((fixes, best.matches() || bench.progress(best) > HELPS))
+    }
+
+    /// `None` if the trial touches what an earlier edit wrote.
+    fn fix(&self, earlier: &[Edit], bench: &Bench, trial: &Trial) -> Option<Fix> {
+        let rebased = |edit: Edit| match trace_back(earlier, edit.span)? {
+            [Origin::Original(start), Origin::Original(end)] => {
+                Some(Edit::replace(Span { start, end, ..edit.span }, edit.text))
+            }
+            _ => None,
+        };
+        let edits = trial.edits().into_iter().map(rebased).collect::<Option<_>>()?;
+        let back = |span: Span| {
+            let [start, end] = [span.start, span.end].map(|offset| original_offset(earlier, span.file, offset));
+            Span { start, end, ..span }
+        };
+        let story = feedback::Story::new(bench.scene, &trial.state.root, &trial.lead, back);
+        let (fault, site) = (story.fault, back(trial.lead.site));
+        Some(Fix { fault, site, edits, story, progress: bench.progress(trial), share: 1.0, alternatives: Vec::new() })
+    }
+
+    /// The program with these fixes, rebuilt from its text and lined up from the given poses.
+    pub fn rebuilt(&self, fixes: &[Fix], from: &Lineup<'r>, workshop: &Workshop) -> Option<Lineup<'r>> {
+        let edits: Vec<Edit> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
+        let program: Program = edited(&self.original.program, &edits).ok()?;
+        let model = workshop.build(&program.evaluate(workshop.deadline).ok()?.root)?;
+        let as_posed = Lineup(from.views().into_iter().map(|view| view.sighting(&model)).collect());
+        Some(if as_posed.matches() { as_posed } else { Lineup::follow(&from.views(), &model, false) })
+    }
+
+    /// Without the fixes that a later one made needless.
+    fn pruned(&self, mut fixes: Vec<Fix>, mut lineup: Lineup<'r>) -> (Vec<Fix>, Lineup<'r>) {
+        for n in (0..fixes.len().saturating_sub(1)).rev() {
+            let fewer = [&fixes[..n], &fixes[n + 1..]].concat();
+            if let Some(without) = self.rebuilt(&fewer, &lineup, self.workshop).filter(Lineup::matches) {
+                (fixes, lineup) = (fewer, without);
+            }
+        }
+        (fixes, lineup)
+    }
+}

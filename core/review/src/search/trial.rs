@@ -1,0 +1,129 @@
+//! Really building a lead, and fitting its numbers.
+
+use cadreview_geometry::Bounds;
+
+use super::forecast::{Forecast, Setting};
+use super::scene::{Scene, State};
+use crate::edit::Edit;
+use crate::lead::Lead;
+use crate::lineup::{Lineup, Spares};
+use crate::reference::View;
+
+const MOST_STEPS: usize = 5;
+
+pub struct Trial<'r> {
+    pub lead: Lead,
+    pub values: Vec<f64>,
+    pub state: State<'r>,
+}
+
+impl Trial<'_> {
+    pub fn cost(&self) -> f64 {
+        self.state.lineup.cost()
+    }
+
+    pub fn matches(&self) -> bool {
+        self.state.lineup.matches()
+    }
+
+    pub fn edits(&self) -> Vec<Edit> {
+        (self.lead.write)(&self.values)
+    }
+
+    pub fn price(&self) -> f64 {
+        (self.lead.price)(&self.values)
+    }
+}
+
+/// Tries changes to one scene.
+pub struct Bench<'a, 'r> {
+    pub scene: &'a Scene<'a, 'r>,
+    pub spares: &'a Spares<'r>,
+}
+
+fn outline_changed(old: &Bounds, new: &Bounds) -> bool {
+    (old.min - new.min).norm() + (old.max - new.max).norm() > 0.03 * old.diagonal()
+}
+
+impl<'r> Bench<'_, 'r> {
+    /// The share of what was wrong that the trial removes.
+    pub fn progress(&self, trial: &Trial) -> f64 {
+        let before = &self.scene.state.lineup;
+        ((before.cost() - trial.cost()) / before.wrong().max(1.0))
+            .min(1.0 - trial.state.lineup.wrong() / before.wrong())
+    }
+
+    /// Builds the lead at these values, and lines it up starting from `views`.
+    pub fn attempt(&self, lead: &Lead, values: &[f64], views: &[View<'r>]) -> Option<Trial<'r>> {
+        let Scene { workshop, state: base, .. } = self.scene;
+        let (program, root) = workshop.variant(&base.program, &(lead.write)(values))?;
+        if root.shape_hash() == base.root.shape_hash() {
+            return None;
+        }
+        let model = workshop.build(&root)?;
+        let afar = base.lineup.agreement() < 0.8 && outline_changed(&base.model.surface.bounds, &model.surface.bounds);
+        let lineup = Lineup::follow(views, &model, afar);
+        Some(Trial { lead: lead.clone(), values: values.to_vec(), state: State { program, root, model, lineup } })
+    }
+
+    /// The trial's lead at other values.
+    pub fn retry(&self, trial: &Trial<'r>, values: &[f64]) -> Option<Trial<'r>> {
+        self.attempt(&trial.lead, values, &trial.state.lineup.views())
+    }
+
+    /// A change that suits one view of a symmetric object may suit the others from another side.
+    pub fn settled(&self, mut trial: Trial<'r>) -> Trial<'r> {
+        let pairs = || trial.state.lineup.0.iter().zip(&self.scene.state.lineup.0);
+        if !trial.matches() && pairs().any(|(now, before)| now.comparison.wrong() < 0.5 * before.comparison.wrong()) {
+            trial.state.lineup = trial.state.lineup.settled(self.spares, &trial.state.model);
+        }
+        trial
+    }
+
+    fn setting<'a>(&'a self, trial: &'a Trial) -> Setting<'a> {
+        Setting { program: &self.scene.state.program, lead: &trial.lead, values: &trial.values }
+    }
+
+    /// The next values to try, and each knob's pixels per unit.
+    pub fn polished(&self, trial: &Trial<'r>, width: f64) -> (Forecast<'r>, Vec<f64>) {
+        Scene::new(self.scene.workshop, &trial.state).polished(&self.setting(trial), width)
+    }
+
+    fn better(&self, trial: &Trial<'r>, forecast: &Forecast<'r>) -> Option<Trial<'r>> {
+        self.attempt(&trial.lead, &forecast.values, &forecast.views).filter(|next| next.cost() < trial.cost())
+    }
+
+    /// Fits the trial's numbers until it matches or stops getting better.
+    pub fn improved(&self, trial: Trial<'r>) -> Trial<'r> {
+        let mut trial = self.settled(trial);
+        let mut cousins = std::mem::take(&mut trial.lead.cousins);
+        for step in 0..MOST_STEPS {
+            if trial.matches() || step > 1 && self.progress(&trial) < 0.15 {
+                break;
+            }
+            let before = trial.cost();
+            if !trial.values.is_empty() {
+                let scene = Scene::new(self.scene.workshop, &trial.state);
+                let near = scene.polished(&self.setting(&trial), scene.state.lineup.span() / 120.0).0;
+                let far = (near.gain < 0.5 * trial.state.lineup.wrong()).then(|| scene.turning(&self.setting(&trial)));
+                let far = far.flatten().and_then(|outlook| outlook.forecasts.into_iter().next());
+                let far = far.filter(|far| far.gain > near.gain.max(0.0) * 1.2);
+                if let Some(next) = far.iter().chain([&near]).find_map(|forecast| self.better(&trial, forecast)) {
+                    trial = next;
+                }
+            }
+            let stalled = before - trial.cost() < 0.1 * trial.state.lineup.wrong();
+            if stalled && !trial.matches() && self.progress(&trial) > 0.15 && !cousins.is_empty() {
+                let views = trial.state.lineup.views();
+                let others: Vec<_> =
+                    cousins.drain(..).filter_map(|lead| self.attempt(&lead, &trial.values, &views)).collect();
+                trial =
+                    others.into_iter().fold(trial, |best, other| if other.cost() < best.cost() { other } else { best });
+            } else if stalled {
+                break;
+            }
+        }
+        trial.lead.cousins = cousins;
+        self.settled(trial)
+    }
+}

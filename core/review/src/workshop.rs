@@ -1,0 +1,83 @@
+//! Builds variants of a program, sharing what they have in common.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use cadreview_geometry::{Mesher, Node, Shape};
+use cadreview_scad::Program;
+use cadreview_task::Deadline;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use crate::edit::{Edit, edited};
+use crate::model::Model;
+
+/// About 150 MB.
+const MOST_KEPT_TRIANGLES: usize = 600_000;
+
+#[derive(Default)]
+struct Shelf {
+    parts: FxHashMap<u64, Option<Arc<Model>>>,
+    triangles: usize,
+}
+
+pub struct Workshop<'a> {
+    mesher: &'a Mesher,
+    shelf: Mutex<Shelf>,
+    pub deadline: Deadline,
+    /// A guess can make a loop endless, so one variant gets only this long.
+    patience: Duration,
+    cut_short: AtomicBool,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(mesher: &'a Mesher, deadline: Deadline) -> Self {
+        Workshop { mesher, shelf: Mutex::default(), deadline, patience: deadline.left() / 4, cut_short: false.into() }
+    }
+
+    pub fn note_cut_short(&self) {
+        self.cut_short.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether any work was left undone for lack of time.
+    pub fn timed_out(&self) -> bool {
+        self.cut_short.load(Ordering::Relaxed) || self.deadline.passed()
+    }
+
+    pub fn variant(&self, program: &Program, edits: &[Edit]) -> Option<(Program, Node)> {
+        if self.deadline.passed() {
+            return None;
+        }
+        let program = edited(program, edits).ok()?;
+        let root = program.evaluate(self.deadline.within(self.patience)).ok()?.root;
+        Some((program, root))
+    }
+
+    pub fn build(&self, root: &Node) -> Option<Model> {
+        match self.mesher.mesh_variant(root, self.deadline.within(self.patience)) {
+            Ok(Shape::Solid(mesh)) => Some(Model::new(mesh)),
+            _ => None,
+        }
+    }
+
+    /// Makes later variants of this tree cheap.
+    pub fn adopt(&self, root: &Node) {
+        let _ = self.mesher.mesh(root, self.deadline);
+    }
+
+    /// One part in its own frame.
+    pub fn part(&self, node: &Node) -> Option<Arc<Model>> {
+        if let Some(known) = self.shelf.lock().parts.get(&node.shape_hash()) {
+            return known.clone();
+        }
+        let part = self.build(node).map(Arc::new);
+        let mut shelf = self.shelf.lock();
+        shelf.triangles += part.as_ref().map_or(1, |part| part.mesh().triangles.len());
+        if shelf.triangles > MOST_KEPT_TRIANGLES {
+            *shelf = Shelf::default();
+        }
+        shelf.parts.insert(node.shape_hash(), part.clone());
+        part
+    }
+}
