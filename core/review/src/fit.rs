@@ -4,7 +4,7 @@ use cadreview_geometry::Vec3;
 use nalgebra::{DMatrix, DVector, Dyn, OMatrix, SMatrix, U8};
 
 use crate::model::Probe;
-use crate::reference::{PoseStep, View, closeness};
+use crate::reference::{PoseStep, Residual, View, closeness};
 
 /// How fast the reach of the match narrows from one step to the next.
 const NARROWING: f64 = 0.62;
@@ -90,6 +90,19 @@ pub fn align<'r>(view: View<'r>, probes: &[Probe], from: f64, to: f64) -> View<'
         let equations = Equations::new(&view, probes, &[], &[], width);
         view.stepped(&(equations.pose_inverse() * equations.pose_pull))
     })
+}
+
+/// One step from a few residuals. It is heavily damped, since they may leave much undecided.
+pub fn pose_step(residuals: impl Iterator<Item = Residual>, width: f64) -> PoseStep {
+    let (mut matrix, mut pull) = (SMatrix::<f64, 8, 8>::zeros(), PoseStep::zeros());
+    for residual in residuals {
+        let weight = closeness(residual.distance, width);
+        matrix += residual.by_pose * weight * residual.by_pose.transpose();
+        pull -= residual.by_pose * (weight * residual.across);
+    }
+    (matrix + SMatrix::identity() * (3e-4 * matrix.trace() + 1e-9))
+        .cholesky()
+        .map_or_else(PoseStep::zeros, |m| m.solve(&pull))
 }
 
 /// A rough fit of a shape's place, without turning it.

@@ -30,7 +30,7 @@ impl<'r> Lineup<'r> {
             if !afar || near.comparison.agreement() > 0.9 {
                 return near;
             }
-            cheaper(near, view.framing(model).aligned(model, view.span() / 30.0).sighting(model))
+            cheaper(near, view.framing(model).aligned(model, view.span() / 60.0).sighting(model))
         };
         Lineup(views.iter().map(follow).collect())
     }

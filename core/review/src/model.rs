@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use cadreview_geometry::{Mesh, Vec3};
 use cadreview_views::{Stroke, Surface};
 
+use itertools::Itertools;
+
 use crate::nearest::{Hit, Nearest};
 
 /// A point of a model that stands for `weight` pixels of line, or for as much evidence of surface.
@@ -22,14 +24,16 @@ pub struct Probe {
 pub struct Model {
     pub surface: Surface,
     nearest: OnceLock<Nearest>,
+    extremes: OnceLock<Vec<Vec3>>,
 }
 
 /// The cosine of 20°: sharper edges get probes of their own, so that small features are not missed.
 const CREASED: f64 = 0.94;
+const GOLDEN_ANGLE: f64 = 2.399_963;
 
 impl Model {
     pub fn new(mesh: Mesh) -> Model {
-        Model { surface: Surface::new(mesh), nearest: OnceLock::new() }
+        Model { surface: Surface::new(mesh), nearest: OnceLock::new(), extremes: OnceLock::new() }
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -38,6 +42,20 @@ impl Model {
 
     pub fn diagonal(&self) -> f64 {
         self.surface.bounds.diagonal()
+    }
+
+    /// Vertices that make up the convex outline from any side, to within a pixel or two.
+    pub fn extremes(&self) -> &[Vec3] {
+        self.extremes.get_or_init(|| {
+            let (vertices, size) =
+                (&self.mesh().vertices, self.surface.bounds.size().add_scalar(self.diagonal() / 20.0));
+            let furthest = |n: u32| {
+                let (z, (y, x)) = (1.0 - (f64::from(n) + 0.5) / 80.0, (f64::from(n) * GOLDEN_ANGLE).sin_cos());
+                let direction = (Vec3::new(x, y, 0.0) * (1.0 - z * z).sqrt() + Vec3::z() * z).component_div(&size);
+                vertices.iter().map(|vertex| vertex.dot(&direction)).position_max_by(f64::total_cmp)
+            };
+            (0..160).filter_map(furthest).unique().map(|i| vertices[i]).collect()
+        })
     }
 
     pub fn nearest(&self, point: &Vec3, reach: f64) -> Option<Hit> {

@@ -16,7 +16,7 @@ pub use picture::{Picture, PictureView};
 pub use shape::{Shape, ShapeView};
 
 use crate::fit;
-use crate::model::{Model, Probe};
+use crate::model::{Model, Probe, evenly};
 
 /// Lines and surfaces that lie further apart than this differ.
 pub const TOLERANCE: f64 = 1.7;
@@ -146,6 +146,14 @@ impl<'r> View<'r> {
         either!(self, view => view.support(point, direction, reach, before))
     }
 
+    /// The weight of what was unexplained `before` and lies on the lines or faces that these probes stand for.
+    pub fn explained(&self, probes: &[Probe], before: &Before) -> f64 {
+        let comparison = before.comparison;
+        let points: Vec<u32> = evenly(&comparison.unexplained, 80).copied().collect();
+        let count = either!(self, view => view.count_explained(probes, &points));
+        comparison.missing * count as f64 / points.len().max(1) as f64
+    }
+
     pub fn stepped(&self, step: &PoseStep) -> View<'r> {
         match self {
             View::Picture(view) => View::Picture(view.stepped(step)),
@@ -156,7 +164,7 @@ impl<'r> View<'r> {
     /// The same direction, with the model moved into the middle of the reference.
     pub fn framing(&self, model: &Model) -> View<'r> {
         match self {
-            View::Picture(view) => View::Picture(view.framing(model)),
+            View::Picture(view) => View::Picture(view.framing(model).outlined(model)),
             View::Shape(view) => View::Shape(view.framing(model)),
         }
     }
@@ -196,14 +204,15 @@ impl<'r> View<'r> {
 /// What an earlier model left unexplained.
 pub struct Before<'a> {
     model: &'a Model,
+    comparison: &'a Comparison,
     unexplained: Vec<bool>,
 }
 
 impl<'a> Before<'a> {
-    pub fn new(model: &'a Model, comparison: &Comparison) -> Self {
+    pub fn new(model: &'a Model, comparison: &'a Comparison) -> Self {
         let mut unexplained = vec![false; comparison.unexplained.last().map_or(0, |&last| last as usize + 1)];
         comparison.unexplained.iter().for_each(|&point| unexplained[point as usize] = true);
-        Before { model, unexplained }
+        Before { model, comparison, unexplained }
     }
 }
 

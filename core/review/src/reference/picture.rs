@@ -2,12 +2,15 @@
 
 use cadreview_geometry::{Bounds, Vec2, Vec3};
 use cadreview_views::{Camera, LinePoint, Mat3, Role, Stroke, Style, Tracing, strokes};
+use itertools::Itertools;
 use nalgebra::{Rotation3, Unit};
 
 use super::line_map::{LineMap, squared_distance};
 use super::{Before, Comparison, PoseStep, Residual, TOLERANCE, closeness};
+use crate::fit;
 use crate::model::{Model, Probe, evenly};
 
+const OUTLINE_SIDES: u32 = 32;
 const STROKE: f64 = 4.0;
 /// Beyond this, how far a line is from any other makes no difference to the cost.
 const FAR: f64 = 4.0;
@@ -18,11 +21,19 @@ pub struct Picture {
     pub tracing: Tracing,
     pub(super) map: LineMap,
     pub(super) bounds: Bounds,
+    /// Directions all round, and how far the lines reach in each.
+    outline: Vec<(Vec2, f64)>,
 }
 
 impl Picture {
     pub fn new(tracing: Tracing) -> Picture {
-        Picture { map: LineMap::new(&tracing), bounds: tracing.bounds(), tracing }
+        let reach = |n: u32| {
+            let (y, x) = (f64::from(n) * 360.0 / f64::from(OUTLINE_SIDES)).to_radians().sin_cos();
+            let clear = tracing.points.iter().filter(|point| point.clear);
+            (Vec2::new(x, y), clear.map(|point| point.pixel.x * x + point.pixel.y * y).fold(f64::MIN, f64::max))
+        };
+        let outline = (0..OUTLINE_SIDES).map(reach).collect();
+        Picture { map: LineMap::new(&tracing), bounds: tracing.bounds(), outline, tracing }
     }
 
     /// Of the lines that a model must explain.
@@ -98,11 +109,17 @@ impl<'r> PictureView<'r> {
 
     #[inline]
     pub(super) fn residual(&self, point: &Vec3, direction: &Vec3, reach: f64) -> Option<Residual> {
-        let camera = &self.camera;
-        let q = camera.to_frame(point);
+        let q = self.camera.to_frame(point);
         let (pixel, index, distance) = self.nearest(&q, direction, reach)?;
         let target = &self.picture.tracing.points[index];
         let normal = Vec2::new(-target.heading.y, target.heading.x);
+        Some(Residual { distance, ..self.off_line(point, &q, &pixel, &normal, normal.dot(&target.pixel)) })
+    }
+
+    /// A point, which is `q` in the camera's frame and `pixel` in the picture, against the line `normal · x = offset`.
+    #[inline]
+    fn off_line(&self, point: &Vec3, q: &Vec3, pixel: &Vec2, normal: &Vec2, offset: f64) -> Residual {
+        let camera = &self.camera;
         let (zoom, outward) = (camera.zoom(q.z), normal.dot(&(pixel - camera.centre)));
         let by_frame =
             Vec3::new(normal.x * camera.scale, -normal.y * camera.scale, camera.perspective * outward) * zoom;
@@ -118,7 +135,39 @@ impl<'r> PictureView<'r> {
             normal.x * free,
             normal.y * free,
         ]);
-        Some(Residual { distance, across: normal.dot(&(pixel - target.pixel)), by_point, by_pose })
+        let across = normal.dot(pixel) - offset;
+        Residual { distance: across.abs(), across, by_point, by_pose }
+    }
+
+    /// Fits the convex outline alone. Unlike lines, which are many, it draws the pose in from far away.
+    pub(super) fn outlined(mut self, model: &Model) -> Self {
+        for width in [25.0, 12.0, 6.0, 3.0, 2.0, 2.0].map(|width| width * self.span() / 600.0) {
+            let seen: Vec<Vec2> = model.extremes().iter().map(|point| self.camera.project(point).xy()).collect();
+            let residuals = self.picture.outline.iter().filter_map(|(normal, offset)| {
+                let i = seen.iter().map(|pixel| pixel.dot(normal)).position_max_by(f64::total_cmp)?;
+                let point = &model.extremes()[i];
+                Some(self.off_line(point, &self.camera.to_frame(point), &seen[i], normal, *offset))
+            });
+            self = self.stepped(&fit::pose_step(residuals, width));
+        }
+        self
+    }
+
+    pub(super) fn count_explained(&self, probes: &[Probe], points: &[u32]) -> usize {
+        let pieces: Vec<_> = probes.iter().filter_map(|probe| self.piece(probe)).collect();
+        let is_explained = |point: &&LinePoint| {
+            pieces.iter().any(|(pixel, heading, length)| {
+                heading.perp(&point.heading).abs() < 0.4
+                    && squared_distance(&(point.pixel - pixel), heading, *length) < (2.0 + length / 15.0).powi(2)
+            })
+        };
+        points.iter().map(|&i| &self.picture.tracing.points[i as usize]).filter(is_explained).count()
+    }
+
+    /// The probe's pixel, its heading there, and the length that it stands for.
+    pub(super) fn piece(&self, probe: &Probe) -> Option<(Vec2, Vec2, f64)> {
+        let heading = self.camera.heading(&self.camera.to_frame(&probe.point), &probe.direction).try_normalize(0.0)?;
+        Some((self.camera.project(&probe.point).xy(), heading, probe.weight))
     }
 
     pub(super) fn stepped(&self, step: &PoseStep) -> Self {
@@ -167,8 +216,13 @@ impl<'r> PictureView<'r> {
             }
             if stroke.role == Role::Certain {
                 let mut distance = self.picture.nearest(&stroke.pixel, &stroke.heading).map_or(FAR, |found| found.1);
-                if distance > 0.8 && tracing.inked(&stroke.pixel) {
-                    distance = 0.8;
+                // A faint line beside a dark one has ink and no ridge of its own.
+                let across = Vec2::new(-stroke.heading.y, stroke.heading.x);
+                if let Some(side) = [0.0, 0.7, -0.7]
+                    .into_iter()
+                    .find(|&side| distance > 0.8 && tracing.inked(&(stroke.pixel + across * side)))
+                {
+                    distance = distance.min(0.8 + side.abs());
                 }
                 result.cost += stroke.length * cost_at(distance);
                 result.total += stroke.length;

@@ -7,40 +7,51 @@ use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 use super::line_map::squared_distance;
-use super::{Picture, PictureView, Sighting, View, best_distinct, closeness};
+use super::{Picture, PictureView, PoseStep, Sighting, View, best_distinct, closeness};
 use crate::fit;
 use crate::model::{Model, Probe, evenly};
 
 const ELEVATIONS: [f64; 9] = [-60.0, -30.0, 0.0, 14.0, 27.0, 40.0, 54.0, 70.0, 90.0];
+/// Changes of azimuth and elevation in radians, and of the strength of perspective.
+const HOPS: [[f64; 3]; 5] =
+    [[0.06, 0.0, 0.0], [0.0, 0.07, 0.0], [0.0, 0.0, 0.08], [0.12, 0.04, 0.0], [0.03, -0.12, 0.0]];
 const AZIMUTHS: u32 = 24;
 /// A less usual kind of view must cost this share of the usual one, or it could explain a real error away.
 const CLEARLY_BETTER: f64 = 0.6;
 
 pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Vec<Sighting<'r>> {
     let usual = if picture.tracing.shaded { Style::Shaded } else { Style::SeeThrough };
-    let mut best = search(picture, model, usual, Vec3::z(), deadline);
-    let mut consider = |enough: f64, other: &dyn Fn(&[Sighting<'r>]) -> Vec<Sighting<'r>>| {
-        if !best[0].comparison.matches && best[0].comparison.agreement() < enough && !deadline.passed() {
-            let other = other(&best);
-            if other[0].comparison.cost < CLEARLY_BETTER * best[0].comparison.cost || other[0].comparison.matches {
-                best = other;
-            }
-        }
-    };
-    let changed = |all: &[Sighting<'r>], change: &(dyn Fn(&mut PictureView) + Sync)| {
+    let changed = |all: &[Sighting<'r>], change: &dyn Fn(&mut PictureView)| {
         let views = all.iter().map(|sighting| sighting.view).update(|view| {
             if let View::Picture(view) = view {
                 change(view);
             }
         });
-        refined(views.collect(), model, 8.0, all.len())
+        views.collect_vec()
     };
-    if usual == Style::SeeThrough {
-        consider(1.0, &|best| changed(best, &|view| view.style = Style::Opaque));
-        consider(0.7, &|_| search(picture, model, Style::Opaque, Vec3::z(), deadline));
+    let is_below = |best: &[Sighting], enough: f64| {
+        !best[0].comparison.matches && best[0].comparison.agreement() < enough && !deadline.passed()
+    };
+    let clearly_better = |best: Vec<Sighting<'r>>, other: Vec<Sighting<'r>>| {
+        let (old, new) = (&best[0].comparison, &other[0].comparison);
+        if new.cost < CLEARLY_BETTER * old.cost || new.matches { other } else { best }
+    };
+    let mut best = search(picture, model, usual, Vec3::z(), deadline);
+    if usual == Style::SeeThrough && is_below(&best, 1.0) {
+        let mut opaque = refined(changed(&best[..best.len().min(3)], &|view| view.style = Style::Opaque), model, 3.0);
+        if is_below(&best, 0.8) && is_below(&opaque, 0.8) {
+            opaque = ranked(opaque.into_iter().chain(search(picture, model, Style::Opaque, Vec3::z(), deadline)));
+            best = ranked(best.into_iter().chain(refined(changed(&opaque, &|view| view.style = usual), model, 3.0)));
+        }
+        best = clearly_better(best, opaque);
     }
-    consider(1.0, &|best| changed(&best[..1], &|view| view.camera.cropped = true));
-    consider(0.5, &|_| search(picture, model, usual, Vec3::y(), deadline));
+    if is_below(&best, 1.0) {
+        let cropped = refined(changed(&best[..1], &|view| view.camera.cropped = true), model, 8.0);
+        best = clearly_better(best, cropped);
+    }
+    if is_below(&best, 0.5) {
+        best = clearly_better(best, search(picture, model, usual, Vec3::y(), deadline));
+    }
     best
 }
 
@@ -57,22 +68,45 @@ fn search<'r>(picture: &'r Picture, model: &Model, style: Style, up: Vec3, deadl
         // A stray part changes the outline much, and the spread of the lines little.
         let pixels = probes.iter().map(|probe| framed.camera.project(&probe.point).xy()).collect_vec();
         let spread = (pixels.len() > 8).then(|| framed.moving(middle_and_spread(&pixels), wanted));
-        let starts = [Some(framed), spread].into_iter().flatten();
-        let aligned = starts.map(|start| fit::align(View::Picture(start), &probes, start.span() / 25.0, 4.0));
-        aligned.map(|view| (rough_cost(&view, &probes, &marks), view)).collect_vec()
+        let starts = [Some((framed.outlined(model), 80.0)), spread.map(|view| (view, 30.0))].into_iter().flatten();
+        let aligned = starts.map(|(start, parts)| fit::align(View::Picture(start), &probes, start.span() / parts, 4.0));
+        aligned.map(|view| (rough_cost(&view, &probes, &marks, 3.0), view)).collect_vec()
     });
     let close = |a: &View, b: &View| a.is_like(b) && (a.pixels_per_mm() / b.pixels_per_mm() - 1.0).abs() < 0.04;
-    refined(best_distinct(rough.collect(), 20, close), model, 8.0, 8)
+    let closer = best_distinct(rough.collect(), 48, close).into_par_iter().map(|view| {
+        let probes = view.probes(model, 200);
+        let view = fit::align(view, &probes, 9.0, 2.0);
+        (rough_cost(&view, &probes, &marks, 1.5), view)
+    });
+    let best = refined(best_distinct(closer.collect(), 12, close), model, 4.0);
+    if best[0].comparison.matches || deadline.passed() {
+        return best;
+    }
+    // Among many parallel lines, a fit may settle one line over.
+    let hops = iproduct!(&best[..best.len().min(4)], HOPS, [1.0, -1.0]).collect_vec();
+    let hopped = hops.into_par_iter().map(|(from, [turn, tilt, perspective], sign)| {
+        let step = PoseStep::from([turn, tilt, 0.0, 0.0, 0.0, perspective, 0.0, 0.0]) * sign * from.view.span() / 2.0;
+        let view = from.view.stepped(&step);
+        let probes = view.probes(model, 200);
+        let view = fit::align(view, &probes, view.span() / 60.0, 1.5);
+        (rough_cost(&view, &probes, &marks, 1.5), view)
+    });
+    ranked(refined(best_distinct(hopped.collect(), 4, close), model, 2.0).into_iter().chain(best))
 }
 
-fn refined<'r>(views: Vec<View<'r>>, model: &Model, reach: f64, count: usize) -> Vec<Sighting<'r>> {
-    let sightings = views.into_par_iter().map(|view| {
-        let sighting = view.aligned(model, reach).aligned(model, 2.0).sighting(model);
+fn refined<'r>(views: Vec<View<'r>>, model: &Model, reach: f64) -> Vec<Sighting<'r>> {
+    let refine = |view: View<'r>| view.aligned(model, reach).aligned(model, 2.0).sighting(model);
+    ranked(views.into_par_iter().map(refine).collect::<Vec<_>>().into_iter())
+}
+
+fn ranked<'r>(sightings: impl Iterator<Item = Sighting<'r>>) -> Vec<Sighting<'r>> {
+    let costs = sightings.map(|sighting| {
         // From below, a see-through drawing looks much as its mirror image does from above.
-        let from_below = matches!(view, View::Picture(view) if (view.camera.rotation * view.camera.up).z < -0.1);
-        (sighting.comparison.cost * if from_below { 1.1 } else { 1.0 }, sighting)
+        let from_below =
+            matches!(sighting.view, View::Picture(view) if (view.camera.rotation * view.camera.up).z < -0.1);
+        (sighting.comparison.cost * if from_below { 1.15 } else { 1.0 }, sighting)
     });
-    best_distinct(sightings.collect(), count, |a, b| a.view.is_like(&b.view))
+    best_distinct(costs.collect(), 8, |a, b| a.view.is_like(&b.view))
 }
 
 fn middle_and_spread(pixels: &[Vec2]) -> (Vec2, f64) {
@@ -81,19 +115,15 @@ fn middle_and_spread(pixels: &[Vec2]) -> (Vec2, f64) {
 }
 
 /// From 0 to 2: how badly a few probes find lines, and a few of the picture's points find probes.
-fn rough_cost(view: &View, probes: &[Probe], marks: &[Vec2]) -> f64 {
-    let View::Picture(PictureView { picture, camera, .. }) = view else { return 2.0 };
-    let piece = |probe: &Probe| {
-        let heading = camera.heading(&camera.to_frame(&probe.point), &probe.direction).try_normalize(0.0)?;
-        Some((camera.project(&probe.point).xy(), heading, probe.weight))
-    };
-    let pieces = probes.iter().filter_map(piece).collect_vec();
+fn rough_cost(view: &View, probes: &[Probe], marks: &[Vec2], width: f64) -> f64 {
+    let View::Picture(view @ PictureView { picture, .. }) = view else { return 2.0 };
+    let pieces = probes.iter().filter_map(|probe| view.piece(probe)).collect_vec();
     let supported = pieces.iter().filter_map(|(pixel, heading, _)| picture.nearest(pixel, heading));
     let explained = marks.iter().map(|mark| {
         let distances =
             pieces.iter().map(|(pixel, heading, length)| squared_distance(&(mark - pixel), heading, *length));
-        closeness(distances.fold(f64::MAX, f64::min).sqrt(), 6.0)
+        closeness(distances.fold(f64::MAX, f64::min).sqrt(), 2.0 * width)
     });
-    2.0 - supported.map(|found| closeness(found.1, 3.0)).sum::<f64>() / pieces.len().max(1) as f64
+    2.0 - supported.map(|found| closeness(found.1, width)).sum::<f64>() / pieces.len().max(1) as f64
         - explained.sum::<f64>() / marks.len() as f64
 }

@@ -122,6 +122,20 @@ impl ShapeView<'_> {
         })
     }
 
+    pub(super) fn count_explained(&self, probes: &[Probe], points: &[u32]) -> usize {
+        let patch = |weight: f64| 2.0 * self.shape.area / PROBES * weight / WEIGHT;
+        let is_explained = |own: &&Probe| {
+            let (point, normal) = (self.to_model(&own.point), self.rotation.tr_mul(&own.direction));
+            probes.iter().any(|probe| {
+                let offset = point - probe.point;
+                offset.norm_squared() < patch(probe.weight.max(WEIGHT))
+                    && probe.direction.dot(&normal) > ALIKE
+                    && offset.dot(&(probe.direction + normal)).abs() * self.shape.pixels_per_mm < 4.0 * TOLERANCE
+            })
+        };
+        points.iter().map(|&i| &self.shape.probes[i as usize]).filter(is_explained).count()
+    }
+
     pub(super) fn stepped(&self, step: &PoseStep) -> Self {
         let turn = Rotation3::new(step.fixed_rows::<3>(0) * 2.0 / self.span());
         let centre = self.shape.model.surface.bounds.centre();

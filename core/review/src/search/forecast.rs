@@ -59,7 +59,17 @@ impl<'r> Scene<'_, 'r> {
         }
         let (removed, added) = (only_in(&self.parts, &new), only_in(&new, &self.parts));
         let pieces = evenly(&added, 200).filter_map(|&i| Piece::new(self.workshop, &new[i])).collect_vec();
-        let stake = self.stake_in(|part| removed.binary_search(&part).is_ok(), &pieces);
+
+        let is_removed = |part| removed.binary_search(&part).is_ok();
+        let stake = self.stake_in(is_removed, &pieces);
+        // A symmetric part that is turned onto itself.
+        if stake.total() == 0.0
+            && added.len() == removed.len()
+            && lead.knobs.is_empty()
+            && self.stake_in(is_removed, &[]).total() > 0.0
+        {
+            return None;
+        }
         let nudges = self.nudges(&setting, new.len());
         Some(self.loose(&setting, &new, &added, &nudges, stake))
     }
@@ -151,10 +161,11 @@ impl<'r> Scene<'_, 'r> {
             // A knob that moves much that fits and nothing that does not can only help by moving the poses too.
             let peaks = if stake.unsupported > 0.0 { shown.scan(&still, range, None) } else { Vec::new() };
             for (turn, width) in peaks.into_iter().filter(|peak| peak.0 != 0.0) {
-                let (merit, turns) = some.settle(alone(turn), width);
+                let (_, turns) = some.settle(alone(turn), width);
                 let values = all.values(setting.values, &turns);
                 if turns.iter().any(|turn| turn.abs() > 1.0) {
-                    forecasts.push(Forecast { values, gain: merit - now, views: self.views.clone() });
+                    let gain = shown.support(&self.views, &turns) + shown.explained(&turns) - now;
+                    forecasts.push(Forecast { values, gain, views: self.views.clone() });
                 }
             }
             let whole: f64 = self.samples.iter().flatten().map(|sample| sample.probe.weight).sum();
@@ -177,7 +188,7 @@ impl<'r> Scene<'_, 'r> {
 
     /// Looks for where the `added` parts, taken whole and alone, explain what was unexplained.
     fn loose(&self, setting: &Setting, all: &[Part], added: &[usize], nudges: &Nudges, stake: Stake) -> Outlook<'r> {
-        let relief = stake.unsupported - 0.6 * stake.supported;
+        let relief = stake.unsupported - 0.8 * stake.supported;
         let (mut mesh, mut chosen) = (Mesh::default(), Vec::new());
         for &i in evenly(added, LOOSE_PARTS) {
             if mesh.triangles.len() < LOOSE_TRIANGLES {
@@ -196,10 +207,12 @@ impl<'r> Scene<'_, 'r> {
         let movers = self.movers(&anatomy, Some(&chosen), &probes, nudges);
         let swarm = Swarm::new(&self.views, &self.before, &movers, nudges.len(), 0.0);
         let lineup = &self.state.lineup;
-        let forecast = |(merit, turns): (f64, Vec<f64>)| Forecast {
-            values: swarm.values(setting.values, &turns),
-            gain: relief + (merit * added.len() as f64 / chosen.len() as f64).min(lineup.missing() + merit / 50.0),
-            views: self.views.clone(),
+        let forecast = |(_, turns): (f64, Vec<f64>)| {
+            // Some of a loose part is always buried, but the less of it finds a line, the more will be in the way.
+            let fitting = swarm.support(&self.views, &turns) / swarm.weight().max(1e-9);
+            let explained = (swarm.explained(&turns) * added.len() as f64 / chosen.len() as f64).min(lineup.missing());
+            let gain = relief + explained * (0.5 + 0.5 * fitting.sqrt());
+            Forecast { values: swarm.values(setting.values, &turns), gain, views: self.views.clone() }
         };
         let forecasts = best_turns(&swarm, setting, lineup.span()).into_iter().map(forecast).collect();
         ranked(setting, forecasts, stake, swarm.speeds.clone())

@@ -98,6 +98,18 @@ impl<'a, 'r> Swarm<'a, 'r> {
         each.sum()
     }
 
+    /// The weight of the unexplained lines or faces that the probes come to lie on.
+    pub fn explained(&self, turns: &[f64]) -> f64 {
+        let each = self.views.iter().zip(&self.tracks).zip(self.before).map(|((view, track), before)| {
+            view.explained(&track.at(turns).map(|(probe, _, point)| Probe { point, ..*probe }).collect_vec(), before)
+        });
+        each.sum()
+    }
+
+    pub fn weight(&self) -> f64 {
+        self.tracks.iter().flat_map(|track| &track.probes).map(|probe| probe.weight).sum()
+    }
+
     /// The turns of one knob at which the merit peaks, best first, each with the width that it was judged at.
     /// With `rates`, the poses change along with it.
     pub fn scan(
