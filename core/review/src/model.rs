@@ -69,8 +69,11 @@ impl Model {
 
     /// Whether the probe lies on a skin or slit of no real thickness, which one kernel leaves and another does not.
     pub fn is_film(&self, probe: &Probe) -> bool {
-        self.nearest_facing(&probe.point, self.diagonal() * 2e-5, |normal| normal.dot(&probe.direction) < -0.999)
-            .is_some()
+        let has_opposite = |&face: &u32| {
+            let own = self.surface.normals[face as usize];
+            self.nearest_facing(&probe.point, self.diagonal() * 2e-5, |normal| normal.dot(&own) < -0.999).is_some()
+        };
+        probe.faces.iter().dedup().any(has_opposite)
     }
 
     pub fn face_area(&self, triangle: usize) -> f64 {

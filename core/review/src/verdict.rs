@@ -48,6 +48,24 @@ pub fn review(
     let model = Model::new(mesh);
     let (lineup, spares) = Lineup::locate(references, &model, deadline);
     lineup.0.iter().zip(files).for_each(|(sighting, file)| log::debug!("{}: {sighting}", file.display()));
+    // TEMPDUMP
+    if let Ok(p) = std::env::var("DUMP") {
+        let mut s = String::new();
+        for (n, g) in lineup.0.iter().enumerate() {
+            if let crate::reference::View::Picture(v) = g.view {
+                for q in &g.comparison.unsupported {
+                    let x = v.camera.project(&q.point);
+                    s += &format!("{n} e {} {}\n", x.x, x.y);
+                }
+                for &i in &g.comparison.unexplained {
+                    let x = v.picture.tracing.points[i as usize].pixel;
+                    s += &format!("{n} m {} {}\n", x.x, x.y);
+                }
+            }
+        }
+        std::fs::write(p, s).unwrap();
+    }
+    // ENDDUMP
     let (original, workshop) = (State { program, root, model, lineup }, Workshop::new(mesher, deadline));
     let search = Search { workshop: &workshop, references, spares: &spares, original: &original };
     let (fixes, found) = search.run(&|share, step| progress(0.2 + 0.75 * share, step));

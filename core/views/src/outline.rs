@@ -45,6 +45,8 @@ const BENT: f64 = 0.945;
 const EDGE_ON: f64 = 0.008;
 /// A step in `shade` that shows on any usual colour.
 const VISIBLE_STEP: f64 = 0.1;
+/// A face with less `shade` may vanish against a dark background.
+const DARKEST_ON_DARK: f64 = 0.3;
 
 /// Brightness under OpenSCAD's lamps, for a normal in the camera's frame.
 pub(crate) fn shade(normal: &Vec3) -> f64 {
@@ -128,11 +130,15 @@ fn seen_as(
     if sides.iter().all(|side| side.is_some_and(|face| raster.hides(face, at))) {
         return None;
     }
-    let shows = style != Style::Shaded
-        || match sides.map(|side| side.map(|face| shade(&(camera.rotation * surface.normals[face])))) {
-            [Some(left), Some(right)] => (left - right).abs() > VISIBLE_STEP,
-            [None, None] => false,
-            _ => true,
-        };
+    let steps = |sides: [Option<usize>; 2]| match sides
+        .map(|side| side.map(|face| shade(&(camera.rotation * surface.normals[face]))))
+    {
+        [Some(left), Some(right)] => (left - right).abs() > VISIBLE_STEP,
+        [None, None] => false,
+        [Some(only), None] | [None, Some(only)] => only > DARKEST_ON_DARK,
+    };
+    // A face less than a pixel wide comes out as dashes, or not at all.
+    let wider = || [2.0, -2.0].map(|side| raster.face_at(&(at.xy() + across * side)));
+    let shows = style != Style::Shaded || steps(sides) && steps(wider());
     Some(if shows { Role::Certain } else { Role::Possible })
 }

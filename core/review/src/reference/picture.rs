@@ -11,6 +11,9 @@ use crate::fit;
 use crate::model::{Model, Probe, evenly};
 
 const OUTLINE_SIDES: u32 = 32;
+/// Crowded or very thin lines break up, so a gap with ink this near is weak evidence.
+const NEARBY: [[f64; 2]; 8] =
+    [[2.0, 0.0], [-2.0, 0.0], [0.0, 2.0], [0.0, -2.0], [1.4, 1.4], [1.4, -1.4], [-1.4, 1.4], [-1.4, -1.4]];
 const STROKE: f64 = 4.0;
 /// Beyond this, how far a line is from any other makes no difference to the cost.
 const FAR: f64 = 4.0;
@@ -206,6 +209,7 @@ impl<'r> PictureView<'r> {
     pub(super) fn compare(&self, model: &Model) -> Comparison {
         let Picture { tracing, map, .. } = self.picture;
         let mut result = Comparison::default();
+        let mut firmness = Vec::new();
         let mut nearest = vec![FAR * FAR; tracing.points.len()];
         for stroke in self.strokes(model, self.style, STROKE, Role::Possible) {
             for i in map.around(&stroke.pixel, FAR) {
@@ -229,6 +233,9 @@ impl<'r> PictureView<'r> {
                 if distance > TOLERANCE {
                     result.extra += stroke.length;
                     result.unsupported.push(model.stroke_probe(&stroke));
+                    let has_ink_nearby =
+                        || NEARBY.iter().any(|&offset| tracing.inked(&(stroke.pixel + Vec2::from(offset))));
+                    firmness.push(if has_ink_nearby() { 0.2 } else { 1.0 });
                 }
             }
         }
@@ -246,10 +253,27 @@ impl<'r> PictureView<'r> {
         result.missing = result.unexplained.len() as f64 * LinePoint::LENGTH;
         result.total += self.picture.length();
         let noise = 5.0 + 5e-4 * result.total;
-        result.matches = result.wrong() <= noise
-            || result.extra <= noise
-                && result.missing < 0.05 * result.total
-                && result.extra + self.off_every_edge(model, &result.unexplained) <= noise;
+        if result.wrong() < 0.25 * result.total {
+            let firm = |skip: &dyn Fn(&Probe) -> bool| {
+                let weights = result.unsupported.iter().zip(&firmness).filter(|(probe, _)| !skip(probe));
+                weights
+                    .scan(0.0, |sum, (probe, firmness)| {
+                        *sum += probe.weight * firmness;
+                        Some(*sum)
+                    })
+                    .take_while_inclusive(|sum| *sum <= noise)
+                    .last()
+                    .unwrap_or(0.0)
+            };
+            let mut extra = firm(&|_| false);
+            if extra > noise && result.missing <= noise {
+                extra = firm(&|probe| model.is_film(probe));
+            }
+            result.matches = extra + result.missing <= noise
+                || extra <= noise
+                    && result.missing < 0.05 * result.total
+                    && extra + self.off_every_edge(model, &result.unexplained) <= noise;
+        }
         result
     }
 

@@ -78,7 +78,7 @@ fn search<'r>(picture: &'r Picture, model: &Model, style: Style, up: Vec3, deadl
         let view = fit::align(view, &probes, 9.0, 2.0);
         (rough_cost(&view, &probes, &marks, 1.5), view)
     });
-    let best = refined(best_distinct(closer.collect(), 12, close), model, 4.0);
+    let best = refined(best_distinct(closer.collect(), 18, close), model, 4.0);
     if best[0].comparison.matches || deadline.passed() {
         return best;
     }

@@ -76,10 +76,12 @@ impl<'a, 'r> Round<'a, 'r> {
             };
             let batch = waiting.extract_if(.., is_next).collect_vec();
             if let Some(gain) = self.try_all(&batch) {
-                waiting.retain(|prospect| prospect.forecast.gain > 0.7 * gain);
                 let cheapest = self.matches.iter().map(Trial::price).fold(f64::MAX, f64::min);
-                // A lead cannot win if even the roundest numbers leave it dearer.
-                waiting.retain(|prospect| (prospect.lead.price)(&prospect.lead.start()) < cheapest + 6.0);
+                // A lead cannot win if even the roundest numbers leave it dearer, and forecasts of removals run low.
+                waiting.retain(|Prospect { lead, forecast, .. }| {
+                    let least = if lead.knobs.is_empty() { 0.35 } else { 0.7 };
+                    forecast.gain > least * gain && (lead.price)(&lead.start()) < cheapest + 4.0
+                });
                 waiting.truncate(RIVALS);
                 self.try_all(&waiting);
                 return;

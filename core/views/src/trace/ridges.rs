@@ -18,11 +18,14 @@ pub fn trace(darkness: &Plane) -> (Vec<LinePoint>, Plane) {
             let xy = (near(1, -1) + near(-1, 1) - near(1, 1) - near(-1, -1)) / 4.0;
             let (across, curvature) = principal(xx, xy, yy);
             if curvature * sigma * sigma > FAINTEST {
-                found.extend(peak(&smooth, x, y, &across, true).map(|point| (curvature, point)));
+                // Around the sharp tip of a dark stroke, blurring leaves a ridge where there is next to no ink.
+                let darkest = (0..9).map(|i| darkness.near(x, y, i % 3 - 1, i / 3 - 1)).fold(0.0, f32::max);
+                let clear = darkness.at(x, y) > 0.4 * darkest;
+                found.extend(peak(&smooth, x, y, &across, clear).map(|point| (curvature, point)));
             }
         }
     }
-    let ink = Plane::from_fn(smooth.width, smooth.height, |x, y| darkness.at(x, y) - FOREGROUND);
+    let ink = Plane::from_fn(smooth.width, smooth.height, |x, y| darkness.at(x, y) - 0.7 * FOREGROUND);
     (thinned(found, smooth.width, smooth.height), ink)
 }
 
