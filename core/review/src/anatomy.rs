@@ -160,11 +160,19 @@ impl Motion<'_> {
             let point = anatomy.model.mesh().vertices[vertex as usize];
             let (mut planes, mut pull) = (Mat3::identity() * 1e-5, Vec3::zeros());
             for triangle in anatomy.fan(vertex).filter(|&triangle| !anatomy.owners(triangle).is_empty()) {
-                let mut owners = anatomy.owners(triangle).iter();
-                let carried =
-                    owners.find_map(|&(part, own)| shifts[part as usize].as_ref()?.carry(own as usize, &point));
-                let (to, along_too) = carried.unwrap_or((point, true));
-                let normal = anatomy.model.surface.normals[triangle as usize];
+                let (owners, normal) = (anatomy.owners(triangle), anatomy.model.surface.normals[triangle as usize]);
+                let carry = |&(part, own): &(u32, u32)| shifts[part as usize].as_ref()?.carry(own as usize, &point);
+                let reaches = |&&(part, _): &&(u32, u32)| {
+                    let piece = anatomy.pieces[part as usize].as_ref();
+                    owners.len() == 1
+                        || piece.is_some_and(|piece| piece.triangle_at(&point, &normal, anatomy.slack()).is_some())
+                };
+                // Where flush parts share a face, it stays as long as one of them does.
+                let carried = owners
+                    .iter()
+                    .any(|owner| shifts[owner.0 as usize].is_some())
+                    .then(|| owners.iter().filter(reaches).map(carry).collect::<Option<Vec<_>>>()?.pop());
+                let (to, along_too) = carried.flatten().unwrap_or((point, true));
                 let firmness = normal * normal.transpose() + Mat3::identity() * if along_too { 1e-3 } else { 1e-5 };
                 planes += firmness;
                 pull += firmness * (to - point);

@@ -121,6 +121,25 @@ impl Lead {
         Lead::fitted(blame, bits, Vec::new(), move |_| edits.clone())
     }
 
+    /// Whether it turns one number of the program as it stands.
+    pub fn is_knob(&self) -> bool {
+        self.knobs.len() == 1 && (self.write)(&self.start()).is_empty()
+    }
+
+    /// About what it costs with round values.
+    pub fn least_price(&self) -> f64 {
+        if self.is_knob() {
+            return (self.price)(&self.start());
+        }
+        (self.price)(
+            &self
+                .knobs
+                .iter()
+                .map(|knob| crate::numbers::roundest(knob.start, knob.start.abs() / 4.0))
+                .collect::<Vec<_>>(),
+        )
+    }
+
     pub fn start(&self) -> Vec<f64> {
         self.knobs.iter().map(|knob| knob.start).collect()
     }

@@ -7,6 +7,7 @@ mod feedback;
 mod findings;
 mod fit;
 mod gaps;
+mod harmony;
 mod lead;
 mod lineup;
 mod model;

@@ -18,9 +18,8 @@ fn cheaper<'r>(best: Sighting<'r>, other: Sighting<'r>) -> Sighting<'r> {
 }
 
 impl<'r> Lineup<'r> {
-    pub fn locate(references: &'r [Reference], model: &Model, deadline: Deadline) -> (Lineup<'r>, Spares<'r>) {
-        let spares: Spares = references.par_iter().map(|reference| reference.locate(model, deadline)).collect();
-        (Lineup(spares.iter().map(|poses| poses[0].clone()).collect()), spares)
+    pub fn locate(references: &'r [Reference], model: &Model, deadline: Deadline) -> Spares<'r> {
+        references.par_iter().map(|reference| reference.locate(model, deadline)).collect()
     }
 
     /// Lines up a changed model, from poses that suited the old one. `afar` allows for a change of its whole outline.
@@ -41,6 +40,11 @@ impl<'r> Lineup<'r> {
             let views: Vec<View> = spares[i].iter().map(|spare| spare.view).collect();
             Lineup::follow(&views, model, true).0
         })
+    }
+
+    /// Looks quickly for new poses wherever the model does not yet match.
+    pub fn glimpsed(self, spares: &Spares<'r>, model: &Model) -> Lineup<'r> {
+        self.improved(|i| Reference::glimpse(model, &spares[i]).into_iter().collect())
     }
 
     /// Searches all poses afresh wherever the model does not yet match.

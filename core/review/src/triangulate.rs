@@ -19,7 +19,8 @@ pub struct Mark {
     pub direction: Vec3,
 }
 
-struct Witness {
+/// One picture's unexplained lines.
+pub struct Witness {
     camera: Camera,
     points: Vec<LinePoint>,
     /// The point nearest to each cell that has one close by.
@@ -31,7 +32,7 @@ fn cell_of(pixel: &Vec2) -> [i32; 2] {
 }
 
 impl Witness {
-    fn new(sighting: &Sighting) -> Option<Witness> {
+    pub fn new(sighting: &Sighting) -> Option<Witness> {
         let View::Picture(view) = sighting.view else { return None };
         let unexplained = &sighting.comparison.unexplained;
         let points = unexplained.iter().map(|&i| view.picture.tracing.points[i as usize]).collect_vec();
@@ -78,6 +79,13 @@ fn along_ray(from: &Witness, line: &LinePoint, others: &[&Witness]) -> Option<(u
         Some((agreeing.len(), off - 8.0 * direction.amax(), Mark { point, direction }))
     });
     hits.max_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1))).map(|(count, _, mark)| (count, mark))
+}
+
+/// The share of unexplained lines that three pictures place alike. It is low if their poses do not belong together.
+pub fn concord(witnesses: &[&Witness]) -> f64 {
+    let [from, others @ ..] = witnesses else { return 0.0 };
+    let hits = evenly(&from.points, 24).filter_map(|line| along_ray(from, line, others));
+    hits.map(|hit| if hit.0 == 2 { 1.0 } else { 0.3 }).sum::<f64>() / from.points.len().min(24) as f64
 }
 
 pub fn triangulate(sightings: &[&Sighting], model: &Model) -> Vec<Mark> {

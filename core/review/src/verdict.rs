@@ -11,6 +11,7 @@ use cadreview_task::{Deadline, Progress};
 use crate::feedback::Story;
 use crate::findings::finding;
 use crate::gaps::gaps;
+use crate::harmony;
 use crate::lead::Fault;
 use crate::lineup::Lineup;
 use crate::model::Model;
@@ -46,7 +47,9 @@ pub fn review(
     let Subject { program, root, mesh, mesher } = subject;
     progress(0.1, "lining up the references");
     let model = Model::new(mesh);
-    let (lineup, spares) = Lineup::locate(references, &model, deadline);
+    let spares = Lineup::locate(references, &model, deadline);
+    let mut lineups = harmony::lineups(&spares, &model);
+    let lineup = lineups.remove(0);
     lineup.0.iter().zip(files).for_each(|(sighting, file)| log::debug!("{}: {sighting}", file.display()));
     // TEMPDUMP
     if let Ok(p) = std::env::var("DUMP") {
@@ -66,9 +69,10 @@ pub fn review(
         std::fs::write(p, s).unwrap();
     }
     // ENDDUMP
-    let (original, workshop) = (State { program, root, model, lineup }, Workshop::new(mesher, deadline));
+    let (original, workshop) =
+        (State { program, root: root.into(), model: model.into(), lineup }, Workshop::new(mesher, deadline));
     let search = Search { workshop: &workshop, references, spares: &spares, original: &original };
-    let (fixes, found) = search.run(&|share, step| progress(0.2 + 0.75 * share, step));
+    let (fixes, found) = search.run(lineups, &|share, step| progress(0.2 + 0.75 * share, step));
     let timed_out = workshop.timed_out() && !original.lineup.matches();
     progress(0.95, "checking the fix");
     let checker = Workshop::new(mesher, Deadline::after(GRACE));

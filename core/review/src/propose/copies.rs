@@ -75,7 +75,7 @@ impl<'a> Proposer<'a> {
                 }
                 _ => vec![Edit::before(focus.span, "-")],
             };
-            leads.push(fixed(8.0, edited_text(self.program, original, &negation)));
+            leads.push(fixed(10.0, edited_text(self.program, original, &negation)));
         }
         if turned_too {
             let mirrors = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|normal| ("mirror", normal));
@@ -83,7 +83,7 @@ impl<'a> Proposer<'a> {
             let tilts = [[90.0, 0.0, 0.0], [0.0, 90.0, 0.0]].map(|angles| ("rotate", angles));
             let wrappers = mirrors.into_iter().chain(turns).chain(tilts);
             leads.extend(
-                wrappers.map(|(name, values)| fixed(10.0, format!("{name}({}) {text}", style.vector(&values)))),
+                wrappers.map(|(name, values)| fixed(12.0, format!("{name}({}) {text}", style.vector(&values)))),
             );
         }
         let place = site.call().filter(|call| &*call.name == "translate").and_then(|call| {
@@ -111,7 +111,7 @@ impl<'a> Proposer<'a> {
         let changed = move |values: &[f64]| {
             (0..3).filter(|&i| values[i] != start[i]).map(|i| 1.0 + 0.4 * bits(values[i])).sum::<f64>()
         };
-        moved.price = std::sync::Arc::new(move |values| 8.0 + changed(values));
+        moved.price = std::sync::Arc::new(move |values| 9.5 + changed(values));
         let shifts = evenly(self.runs(site), 2).flat_map(|run| shifts_into(gaps, &self.bounds_of(run), &run.frame));
         moved.hints = shifts.map(|shift| (0..3).map(|axis| start[axis] + shift[axis]).collect()).collect();
         moved.pushes = shift_pushes();

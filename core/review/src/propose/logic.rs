@@ -33,7 +33,7 @@ fn other_counts(old: f64) -> Vec<f64> {
     let strides = [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 100.0, 1000.0];
     let stride = strides.into_iter().find(|stride| 1.8 * old / stride < MOST_COUNTS as f64).unwrap_or(old);
     let wide = ((old / 2.0 / stride) as u32..=(old * 2.3 / stride) as u32).map(|n| f64::from(n) * stride);
-    let turns = [180.0, 359.0, 360.0, 45.0, 72.0].into_iter().filter(|turn| (old / 2.0..old * 2.3).contains(turn));
+    let turns = [180.0, 359.0, 360.0, 45.0, 72.0].into_iter().filter(|turn| (old / 2.0..old * 2.4).contains(turn));
     let fractions = [0.5, 0.25, 0.1, 0.2, 1.5].into_iter().filter(|_| old <= 2.0);
     let all = near.into_iter().chain(wide).chain(turns).chain(fractions);
     all.filter(|&count| count >= 0.0 && count != old).unique_by(|count| count.to_bits()).collect()

@@ -112,8 +112,9 @@ impl<'a> Proposer<'a> {
 
     /// Larger changes to the most suspect statements. `knobs` are those of `slips`, most suspect first.
     pub fn rewrites<'k>(&self, knobs: impl Iterator<Item = &'k Lead>, gaps: &[Gap]) -> Vec<Lead> {
-        let mut leads = self.suspects().filter_map(|site| self.other_primitives(site)).take(SUSPECTS).concat();
+        let mut leads = self.suspects().filter_map(|site| self.other_primitives(site, gaps)).take(SUSPECTS).concat();
         leads.extend(self.added_translations(gaps));
+        leads.extend(self.loop_transforms());
         leads.extend(
             self.suspects()
                 .filter(|site| site.name() == "rotate")
@@ -135,6 +136,16 @@ impl<'a> Proposer<'a> {
             return Vec::new();
         }
         [self.new_shapes(gaps), self.unused_modules(gaps), self.copies(gaps)].concat()
+    }
+
+    /// Without any statement around `site`. Moving a stray part out of sight also matches, and is the worse fix.
+    pub fn removals_around(&self, site: Span) -> Vec<Lead> {
+        let around = self.sites.iter().rev().filter(|other| other.statement.span.contains(site)).take(4);
+        around
+            .flat_map(|other| self.removal(other))
+            .filter(|lead| lead.fault == Some(Fault::RedundantBlock))
+            .take(2)
+            .collect()
     }
 
     /// Without the statement, or without the transform that it begins with.

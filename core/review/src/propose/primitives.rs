@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use cadreview_geometry::Kind;
+use cadreview_geometry::{Kind, Vec3};
 use cadreview_scad::ast::{Call, Expr, ExprKind};
 use itertools::Itertools;
 
 use super::Proposer;
 use crate::edit::{Edit, text_of};
+use crate::gaps::Gap;
 use crate::lead::{Cause, Fault, Knob, Lead};
 use crate::numbers::spelled;
+use crate::parts::placed;
 use crate::sites::Site;
 
 /// Stands for a number to be fitted. No program can hold this character outside a string.
@@ -73,7 +75,7 @@ impl Proposer<'_> {
             .collect()
     }
 
-    pub(super) fn other_primitives(&self, site: &Site) -> Option<Vec<Lead>> {
+    pub(super) fn other_primitives(&self, site: &Site, gaps: &[Gap]) -> Option<Vec<Lead>> {
         let (call, style) = (site.call()?, self.style);
         let sizes = sizes(call, &self.runs(site).first()?.node.kind)?;
         let text = |expr: &Expr| text_of(self.program, expr.span).to_owned();
@@ -133,6 +135,21 @@ impl Proposer<'_> {
             _ => return None,
         }
         let facets = self.facet_settings();
+        let inverse = self.runs(site)[0].frame.try_inverse().unwrap_or_default();
+        let boxes = gaps.iter().map(|gap| gap.bounds(|point| placed(&inverse, point)));
+        // The sizes that would reach the far side of each gap, from a corner or from the middle.
+        let reaches = boxes.flat_map(|gap| [gap.max, gap.max.sup(&-gap.min) * 2.0, gap.size()]).collect_vec();
+        let hints = |blanks: usize| -> Vec<Vec<f64>> {
+            let sides = |reach: &Vec3| {
+                if blanks == 2 { vec![vec![reach.y, reach.z]] } else { reach.iter().map(|&side| vec![side]).collect() }
+            };
+            reaches
+                .iter()
+                .filter(|_| blanks > 0)
+                .flat_map(sides)
+                .filter(|sides| sides.iter().all(|&side| side > 0.0))
+                .collect()
+        };
         let lead = |(name, arguments, center, starts): (&str, Vec<String>, Option<String>, Vec<f64>)| {
             let with = |facets: Option<&String>, bits| {
                 let all = arguments.iter().chain(&center).chain(facets).cloned();
@@ -141,6 +158,7 @@ impl Proposer<'_> {
             let is_round = !matches!(name, "cube" | "square");
             Lead {
                 cousins: facets.iter().filter(|_| is_round).map(|facets| with(Some(facets), 7.0)).collect(),
+                hints: hints(starts.len()),
                 ..with(None, 5.0)
             }
         };

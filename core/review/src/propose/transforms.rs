@@ -6,10 +6,11 @@ use itertools::{Itertools, iproduct};
 
 use super::{Proposer, SUSPECTS};
 use crate::anatomy::corners;
-use crate::edit::Edit;
+use crate::edit::{Edit, text_of};
 use crate::gaps::Gap;
 use crate::lead::{Cause, Fault, Knob, Lead};
 use crate::model::evenly;
+use crate::numbers::spelled;
 use crate::operands::operands;
 use crate::parts::placed;
 use crate::sites::Site;
@@ -107,6 +108,50 @@ impl<'a> Proposer<'a> {
             {
                 let about = move |values: &[f64]| write(Vec3::ith(axis, values[0]).as_slice());
                 leads.push(Lead::fitted(blame.clone(), bits, vec![rung_knob(angle)], about));
+            }
+        }
+        leads
+    }
+
+    /// A loop whose body does not use its variable has probably lost the transform that did.
+    pub(super) fn loop_transforms(&self) -> Vec<Lead> {
+        let mut leads = Vec::new();
+        for site in self.suspects().filter(|site| site.call().is_some()).take(4 * SUSPECTS) {
+            let holders = std::iter::successors(self.parent(site), |inner| self.parent(inner));
+            let holders = holders.take(2).take_while_inclusive(|holder| holder.name() != "for").last();
+            let Some(call) = holders.filter(|holder| holder.name() == "for").and_then(Site::call) else { continue };
+            let words = text_of(self.program, site.statement.span)
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .collect_vec();
+            for name in call
+                .arguments
+                .iter()
+                .filter_map(|argument| argument.name.as_deref())
+                .filter(|name| !words.contains(name))
+            {
+                for (transform, fault) in [("rotate", Fault::Rotation), ("translate", Fault::Position)] {
+                    let (at, style, blame) = (site.statement.span, self.style, (Some(fault), site.head, Cause::Lacks));
+                    let before = move |argument: String| vec![Edit::before(at, format!("{transform}({argument}) "))];
+                    let along = move |axis: usize, term: &str| {
+                        before(format!("[{}]", style.list((0..3).map(|i| if i == axis { term } else { "0" }))))
+                    };
+                    leads.push(Lead::fixed(blame.clone(), 5.0, before(name.to_owned())));
+                    for axis in 0..3 {
+                        leads.push(Lead::fixed(blame.clone(), 5.5, along(axis, name)));
+                        let name = name.to_owned();
+                        let times = move |values: &[f64]| along(axis, &format!("{name}*{}", spelled(values[0])));
+                        let starts = if fault == Fault::Rotation {
+                            vec![360.0 / self.runs(site).len() as f64, 90.0]
+                        } else {
+                            vec![1.0]
+                        };
+                        leads.extend(
+                            starts
+                                .into_iter()
+                                .map(|start| Lead::fitted(blame.clone(), 6.0, vec![Knob::free(start)], times.clone())),
+                        );
+                    }
+                }
             }
         }
         leads

@@ -90,7 +90,9 @@ impl Proposer<'_> {
         let is_size = stands_alone
             && old > 0.0
             && (fault == Some(Fault::Constant) || fault == Some(Fault::Size) && !site.name().starts_with("poly"));
-        let knob = if is_size { Knob::size(old) } else { Knob::free(old) };
+        let least =
+            if fault == Some(Fault::Size) && !site.name().starts_with("poly") { -4.0 * old } else { f64::NEG_INFINITY };
+        let knob = if is_size { Knob::size(old) } else { Knob { least, ..Knob::free(old) } };
         let mut lead = Lead::fitted(self.blame(site, operand), 0.0, vec![knob], move |values| {
             literal_edits(span, sign, old, values[0])
         });

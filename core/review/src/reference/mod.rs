@@ -16,7 +16,7 @@ pub use picture::{Picture, PictureView};
 pub use shape::{Shape, ShapeView};
 
 use crate::fit;
-use crate::model::{Model, Probe, evenly};
+use crate::model::{Model, Probe, evenly, thinned};
 
 /// Lines and surfaces that lie further apart than this differ.
 pub const TOLERANCE: f64 = 1.7;
@@ -38,11 +38,23 @@ impl Reference {
         })
     }
 
+    pub fn of_model(model: &Model, tolerance: f64) -> Reference {
+        Reference::Shape(Shape::new(model.mesh().clone(), Some(tolerance)))
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Reference::Picture(picture) if picture.tracing.shaded => "shaded picture",
             Reference::Picture(_) => "line drawing",
             Reference::Shape(_) => "mesh",
+        }
+    }
+
+    /// A quick and less sure search for the pose.
+    pub fn glimpse<'r>(model: &Model, spares: &[Sighting<'r>]) -> Option<Sighting<'r>> {
+        match spares[0].view {
+            View::Picture(like) => picture_poses::glimpse(like, model),
+            View::Shape(_) => shape_poses::glimpse(spares, model),
         }
     }
 
@@ -154,10 +166,34 @@ impl<'r> View<'r> {
         comparison.missing * count as f64 / points.len().max(1) as f64
     }
 
+    /// The weight of those `others` that lie on the lines or faces that these probes stand for.
+    pub fn covered(&self, probes: &[Probe], others: &[Probe]) -> f64 {
+        either!(self, view => view.covered(probes, &thinned(others, 50)))
+    }
+
     pub fn stepped(&self, step: &PoseStep) -> View<'r> {
         match self {
             View::Picture(view) => View::Picture(view.stepped(step)),
             View::Shape(view) => View::Shape(view.stepped(step)),
+        }
+    }
+
+    /// This view of a solid, for a model that `placing` puts where that solid is.
+    pub fn through(&self, placing: &View) -> View<'r> {
+        let View::Shape(ShapeView { rotation: turn, shift, .. }) = *placing else { return *self };
+        match *self {
+            View::Shape(view) => View::Shape(ShapeView {
+                rotation: view.rotation * turn,
+                shift: view.rotation * shift + view.shift,
+                ..view
+            }),
+            // An object that is turned over is not the one in an upright picture.
+            View::Picture(view) if (turn * view.camera.up).dot(&view.camera.up) < 0.9999 => *self,
+            View::Picture(mut view) => {
+                view.camera.rotation *= turn;
+                view.camera.pivot = turn.tr_mul(&(view.camera.pivot - shift));
+                View::Picture(view)
+            }
         }
     }
 
@@ -204,7 +240,7 @@ impl<'r> View<'r> {
 /// What an earlier model left unexplained.
 pub struct Before<'a> {
     model: &'a Model,
-    comparison: &'a Comparison,
+    pub comparison: &'a Comparison,
     unexplained: Vec<bool>,
 }
 

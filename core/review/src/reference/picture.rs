@@ -143,28 +143,55 @@ impl<'r> PictureView<'r> {
     }
 
     /// Fits the convex outline alone. Unlike lines, which are many, it draws the pose in from far away.
-    pub(super) fn outlined(mut self, model: &Model) -> Self {
-        for width in [25.0, 12.0, 6.0, 3.0, 2.0, 2.0].map(|width| width * self.span() / 600.0) {
-            let seen: Vec<Vec2> = model.extremes().iter().map(|point| self.camera.project(point).xy()).collect();
-            let residuals = self.picture.outline.iter().filter_map(|(normal, offset)| {
-                let i = seen.iter().map(|pixel| pixel.dot(normal)).position_max_by(f64::total_cmp)?;
-                let point = &model.extremes()[i];
-                Some(self.off_line(point, &self.camera.to_frame(point), &seen[i], normal, *offset))
+    pub(super) fn outlined(self, model: &Model) -> Self {
+        self.outlined_in(model.extremes(), &[25.0, 12.0, 6.0, 3.0, 2.0, 2.0], 1).0
+    }
+
+    /// Takes a step for each width, using every `stride`th side. Also gives the misfit before the last step.
+    pub(super) fn outlined_in(mut self, extremes: &[Vec3], widths: &[f64], stride: usize) -> (Self, f64) {
+        let (mut misfit, unit) = (0.0, self.span() / 600.0);
+        for width in widths.iter().map(|width| width * unit) {
+            let seen: Vec<Vec2> = extremes.iter().map(|point| self.camera.project(point).xy()).collect();
+            let residuals = self.picture.outline.iter().step_by(stride).map(|(normal, offset)| {
+                let furthest =
+                    |best: (usize, f64), (i, reach): (usize, f64)| if reach > best.1 { (i, reach) } else { best };
+                let (i, _) = seen.iter().map(|pixel| pixel.dot(normal)).enumerate().fold((0, f64::MIN), furthest);
+                self.off_line(&extremes[i], &self.camera.to_frame(&extremes[i]), &seen[i], normal, *offset)
             });
-            self = self.stepped(&fit::pose_step(residuals, width));
+            misfit = 0.0;
+            let step = fit::pose_step(residuals.inspect(|residual| misfit += residual.distance.sqrt()), width);
+            self = self.stepped(&step);
         }
-        self
+        (self, misfit)
     }
 
     pub(super) fn count_explained(&self, probes: &[Probe], points: &[u32]) -> usize {
+        let lies_on = self.lines_of(probes);
+        points
+            .iter()
+            .map(|&i| &self.picture.tracing.points[i as usize])
+            .filter(|p| lies_on(&p.pixel, &p.heading))
+            .count()
+    }
+
+    pub(super) fn covered(&self, probes: &[Probe], others: &[Probe]) -> f64 {
+        let lies_on = self.lines_of(probes);
+        others
+            .iter()
+            .filter_map(|other| self.piece(other))
+            .filter(|piece| lies_on(&piece.0, &piece.1))
+            .map(|piece| piece.2)
+            .sum()
+    }
+
+    fn lines_of(&self, probes: &[Probe]) -> impl Fn(&Vec2, &Vec2) -> bool + use<> {
         let pieces: Vec<_> = probes.iter().filter_map(|probe| self.piece(probe)).collect();
-        let is_explained = |point: &&LinePoint| {
+        move |at, along| {
             pieces.iter().any(|(pixel, heading, length)| {
-                heading.perp(&point.heading).abs() < 0.4
-                    && squared_distance(&(point.pixel - pixel), heading, *length) < (2.0 + length / 15.0).powi(2)
+                heading.perp(along).abs() < 0.4
+                    && squared_distance(&(at - pixel), heading, *length) < (2.0 + length / 15.0).powi(2)
             })
-        };
-        points.iter().map(|&i| &self.picture.tracing.points[i as usize]).filter(is_explained).count()
+        }
     }
 
     /// The probe's pixel, its heading there, and the length that it stands for.
@@ -191,7 +218,7 @@ impl<'r> PictureView<'r> {
         let radius = bounds.diagonal() / 2.0;
         let perspective = self.camera.perspective * self.camera.radius / radius;
         let camera = Camera { pivot: bounds.centre(), radius, perspective, offset: Vec3::zeros(), ..self.camera };
-        let seen: Bounds = model.mesh().vertices.iter().map(|v| camera.project(v).xy().push(0.0)).collect();
+        let seen: Bounds = model.extremes().iter().map(|v| camera.project(v).xy().push(0.0)).collect();
         let wanted = self.picture.bounds;
         Self { camera, ..*self }
             .moving((seen.centre().xy(), seen.diagonal()), (wanted.centre().xy(), wanted.diagonal()))

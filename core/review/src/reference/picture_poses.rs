@@ -94,6 +94,25 @@ fn search<'r>(picture: &'r Picture, model: &Model, style: Style, up: Vec3, deadl
     ranked(refined(best_distinct(hopped.collect(), 4, close), model, 2.0).into_iter().chain(best))
 }
 
+/// Only from above and upright, and by the outline until few poses are left.
+pub fn glimpse<'r>(like: PictureView<'r>, model: &Model) -> Option<Sighting<'r>> {
+    let (picture, bounds) = (like.picture, &model.surface.bounds);
+    let outlined = iproduct!([16.0, 33.0, 50.0], 0..AZIMUTHS).map(|(elevation, turn)| {
+        let camera = Camera::orbiting(bounds, f64::from(turn * 360 / AZIMUTHS), elevation, like.camera.up);
+        let view = PictureView { camera: Camera { centre: picture.tracing.size / 2.0, ..camera }, ..like };
+        let (view, misfit) = view.framing(model).outlined_in(model.extremes(), &[25.0, 10.0, 4.0, 2.0], 2);
+        (misfit, view)
+    });
+    let marks = evenly(picture.map.clear(), 48).map(|&i| picture.tracing.points[i as usize].pixel).collect_vec();
+    let alike = |a: &PictureView, b: &PictureView| (a.camera.rotation - b.camera.rotation).norm() < 0.06;
+    let aligned = best_distinct(outlined.collect(), 12, alike).into_iter().map(|view| {
+        let probes = view.probes(model, 120);
+        let view = fit::align(View::Picture(view), &probes, 8.0, 2.0);
+        (rough_cost(&view, &probes, &marks, 1.5), view)
+    });
+    Some(best_distinct(aligned.collect(), 1, View::is_like).first()?.aligned(model, 2.5).sighting(model))
+}
+
 fn refined<'r>(views: Vec<View<'r>>, model: &Model, reach: f64) -> Vec<Sighting<'r>> {
     let refine = |view: View<'r>| view.aligned(model, reach).aligned(model, 2.0).sighting(model);
     ranked(views.into_par_iter().map(refine).collect::<Vec<_>>().into_iter())

@@ -123,17 +123,26 @@ impl ShapeView<'_> {
     }
 
     pub(super) fn count_explained(&self, probes: &[Probe], points: &[u32]) -> usize {
-        let patch = |weight: f64| 2.0 * self.shape.area / PROBES * weight / WEIGHT;
-        let is_explained = |own: &&Probe| {
-            let (point, normal) = (self.to_model(&own.point), self.rotation.tr_mul(&own.direction));
-            probes.iter().any(|probe| {
-                let offset = point - probe.point;
-                offset.norm_squared() < patch(probe.weight.max(WEIGHT))
-                    && probe.direction.dot(&normal) > ALIKE
-                    && offset.dot(&(probe.direction + normal)).abs() * self.shape.pixels_per_mm < 4.0 * TOLERANCE
-            })
-        };
-        points.iter().map(|&i| &self.shape.probes[i as usize]).filter(is_explained).count()
+        let own = points.iter().map(|&i| &self.shape.probes[i as usize]);
+        own.filter(|own| self.lies_on(probes, &self.to_model(&own.point), &self.rotation.tr_mul(&own.direction)))
+            .count()
+    }
+
+    pub(super) fn covered(&self, probes: &[Probe], others: &[Probe]) -> f64 {
+        others
+            .iter()
+            .filter(|other| self.lies_on(probes, &other.point, &other.direction))
+            .map(|other| other.weight)
+            .sum()
+    }
+
+    fn lies_on(&self, probes: &[Probe], point: &Vec3, normal: &Vec3) -> bool {
+        probes.iter().any(|probe| {
+            let offset = point - probe.point;
+            offset.norm_squared() < 2.0 * self.shape.area / PROBES * (probe.weight / WEIGHT).max(1.0)
+                && probe.direction.dot(normal) > ALIKE
+                && offset.dot(&(probe.direction + normal)).abs() * self.shape.pixels_per_mm < 4.0 * TOLERANCE
+        })
     }
 
     pub(super) fn stepped(&self, step: &PoseStep) -> Self {

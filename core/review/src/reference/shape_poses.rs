@@ -51,6 +51,17 @@ pub fn locate<'r>(shape: &'r Shape, model: &Model, deadline: Deadline) -> Vec<Si
     })
 }
 
+/// Keeps the turns that suited another model, since most faces still face the same way.
+pub fn glimpse<'r>(spares: &[Sighting<'r>], model: &Model) -> Option<Sighting<'r>> {
+    let probes = spares[0].view.probes(model, 100);
+    let aligned = spares.iter().map(|spare| {
+        let (view, span) = (spare.view.framing(model), spare.view.span());
+        let view = fit::align(fit::shifted(view, &probes, span / 60.0), &probes, span / 200.0, 2.0);
+        (rough_cost(&view, &probes, 2.0), view)
+    });
+    Some(best_distinct(aligned.collect(), 1, View::is_like).first()?.aligned(model, 2.0).sighting(model))
+}
+
 fn rough_cost(view: &View, probes: &[Probe], width: f64) -> f64 {
     let near = probes.iter().filter_map(|probe| view.residual(&probe.point, &probe.direction, 3.0 * width));
     -near.map(|residual| closeness(residual.distance, width)).sum::<f64>()

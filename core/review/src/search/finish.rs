@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::trial::{Bench, Trial};
+use super::trial::{Bench, Trial, pushed, speed_of};
 use crate::numbers::{roundest, roundings};
 use crate::reference::View;
 
@@ -70,8 +70,9 @@ impl<'r> Bench<'_, 'r> {
     }
 
     fn rounded(&self, trial: Trial<'r>, speeds: &[f64], precision: f64, fits: &dyn Fn(&Trial) -> bool) -> Trial<'r> {
-        let all_within =
-            |pixels: f64| trial.values.iter().zip(speeds).map(|(v, speed)| roundest(*v, pixels / speed)).collect();
+        let all_within = |pixels: f64| -> Vec<f64> {
+            trial.values.iter().zip(speeds).map(|(v, speed)| roundest(*v, pixels / speed)).collect()
+        };
         let choices: Vec<Vec<f64>> = match trial.values[..] {
             [value] => {
                 roundings(value, WINDOW / speeds[0], precision / speeds[0]).into_iter().map(|v| vec![v]).collect()
@@ -80,16 +81,19 @@ impl<'r> Bench<'_, 'r> {
         };
         let tried = choices.iter().dedup().filter_map(|values| self.retry(&trial, values));
         // Long decimals are no use to anyone, so the finest choice stands even if noise makes it cost a little more.
-        let best = tried.take_while_inclusive(|other| !fits(other)).last();
-        best.filter(|best| best.matches() >= trial.matches()).unwrap_or(trial)
+        let holds = |other: &Trial| other.matches() >= trial.matches();
+        let finer = || {
+            [0.2, 0.02].into_iter().filter_map(|share| self.retry(&trial, &all_within(share * precision))).find(holds)
+        };
+        tried.take_while_inclusive(|other| !fits(other)).last().filter(holds).or_else(finer).unwrap_or(trial)
     }
 
     /// A hole that stops a hair short of the surface, or a leg a hair short of the seat, looks right and is not.
     fn pushed(&self, mut trial: Trial<'r>, speeds: &[f64], fits: &dyn Fn(&Trial) -> bool) -> Trial<'r> {
         for push in trial.lead.pushes.clone() {
-            let fastest = push.iter().zip(speeds).map(|(change, speed)| change.abs() * speed).fold(1e-9, f64::max);
+            let Some(fastest) = speed_of(&push, speeds) else { continue };
             let amount = roundest(PUSH / fastest, 0.4 * PUSH / fastest);
-            let values = trial.values.iter().zip(&push).map(|(value, change)| value + change * amount).collect_vec();
+            let values = pushed(&trial.values, &push, amount);
             let sheds_film = |other: &Trial| other.state.model.area() < trial.state.model.area() * (1.0 - 1e-6);
             let free = |other: &Trial| fits(other) && other.cost() < trial.cost() + self.slack(&trial) / 2.0;
             trial = self.retry(&trial, &values).filter(|other| free(other) && sheds_film(other)).unwrap_or(trial);

@@ -63,11 +63,9 @@ impl<'r> Scene<'_, 'r> {
         let is_removed = |part| removed.binary_search(&part).is_ok();
         let stake = self.stake_in(is_removed, &pieces);
         // A symmetric part that is turned onto itself.
-        if stake.total() == 0.0
-            && added.len() == removed.len()
-            && lead.knobs.is_empty()
-            && self.stake_in(is_removed, &[]).total() > 0.0
-        {
+        let same_shapes = removed.len() == added.len()
+            && removed.iter().zip(&added).all(|(&a, &b)| self.parts[a].node.shape_hash() == new[b].node.shape_hash());
+        if same_shapes && !added.is_empty() && stake.total() < 0.05 * self.stake_in(is_removed, &[]).total() {
             return None;
         }
         let nudges = self.nudges(&setting, new.len());
@@ -164,7 +162,7 @@ impl<'r> Scene<'_, 'r> {
                 let (_, turns) = some.settle(alone(turn), width);
                 let values = all.values(setting.values, &turns);
                 if turns.iter().any(|turn| turn.abs() > 1.0) {
-                    let gain = shown.support(&self.views, &turns) + shown.explained(&turns) - now;
+                    let gain = shown.support(&self.views, &turns) + shown.explained_and_kept(&turns).0 - now;
                     forecasts.push(Forecast { values, gain, views: self.views.clone() });
                 }
             }
@@ -181,7 +179,10 @@ impl<'r> Scene<'_, 'r> {
         }
         // What is buried, or floats free, has no edges in the model that could be followed.
         if stake.supported <= 2.0 * stake.unsupported && lineup.missing() > 0.2 * lineup.wrong() {
-            forecasts.extend(self.loose(setting, &self.parts, &changed, &nudges, stake).forecasts);
+            let Outlook { forecasts: found, speeds, .. } = self.loose(setting, &self.parts, &changed, &nudges, stake);
+            let moves =
+                |to: &Forecast| (0..speeds.len()).any(|i| (to.values[i] - setting.values[i]).abs() * speeds[i] > 2.0);
+            forecasts.extend(found.into_iter().filter(moves));
         }
         Some(ranked(setting, forecasts, stake, all.speeds))
     }
@@ -210,7 +211,10 @@ impl<'r> Scene<'_, 'r> {
         let forecast = |(_, turns): (f64, Vec<f64>)| {
             // Some of a loose part is always buried, but the less of it finds a line, the more will be in the way.
             let fitting = swarm.support(&self.views, &turns) / swarm.weight().max(1e-9);
-            let explained = (swarm.explained(&turns) * added.len() as f64 / chosen.len() as f64).min(lineup.missing());
+            let ((explained, kept), scale) =
+                (swarm.explained_and_kept(&turns), added.len() as f64 / chosen.len() as f64);
+            let explained = (explained * scale).min(lineup.missing());
+            let relief = relief - if turns.is_empty() { 0.0 } else { (kept * scale).min(stake.unsupported) };
             let gain = relief + explained * (0.5 + 0.5 * fitting.sqrt());
             Forecast { values: swarm.values(setting.values, &turns), gain, views: self.views.clone() }
         };

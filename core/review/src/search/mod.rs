@@ -2,9 +2,11 @@
 
 mod finish;
 mod forecast;
+mod prospects;
 mod round;
 mod scene;
 mod swarm;
+mod sweep;
 mod trial;
 
 use cadreview_geometry::Span;
@@ -24,6 +26,8 @@ use crate::workshop::Workshop;
 const MOST_ROUNDS: usize = 4;
 /// An edit that removes less than this share of what is wrong is not worth building on.
 const HELPS: f64 = 0.25;
+/// In bits: a fix that costs more is checked for a simpler one with the same effect.
+const SIMPLE: f64 = 13.0;
 const MOST_ALTERNATIVES: usize = 3;
 
 /// A change in the terms of the original program.
@@ -49,8 +53,11 @@ pub struct Search<'a, 'r> {
 
 impl<'r> Search<'_, 'r> {
     /// The fixes, and how the program lines up with all of them. The first may help only a little.
-    pub fn run(&self, progress: Progress) -> (Vec<Fix>, Lineup<'r>) {
+    pub fn run(&self, other_poses: Vec<Lineup<'r>>, progress: Progress) -> (Vec<Fix>, Lineup<'r>) {
         let (mut fixes, mut latest): (Vec<Fix>, Option<State>) = (Vec::new(), None);
+        let mut turned: Vec<State> =
+            other_poses.into_iter().map(|lineup| State { lineup, ..self.original.clone() }).collect();
+        let mut price = 0.0;
         for round in 0..MOST_ROUNDS {
             let state = latest.as_ref().unwrap_or(self.original);
             if state.lineup.matches() || self.workshop.deadline.passed() {
@@ -61,13 +68,28 @@ impl<'r> Search<'_, 'r> {
             let bench = Bench { scene: &scene, spares: self.spares };
             let report =
                 |share: f64, step: &str| progress(1.0 - 0.4_f64.powf(round as f64) * (1.0 - 0.6 * share), step);
-            let mut trials = Round::run(&bench, self.references, &report);
+            let mut trials = Round::new(&bench, self.references).run(&std::mem::take(&mut turned), &report);
             let Some((more, helps)) = self.with_best(&fixes, &bench, &trials) else { break };
             if helps || round == 0 {
+                price += trials[0].1.price();
                 (fixes, latest) = (more, Some(trials.swap_remove(0).1.state));
             }
             if !helps {
                 break;
+            }
+        }
+        let is_roundabout =
+            price > SIMPLE || fixes.len() > 1 || fixes.iter().any(|fix| fix.fault == Fault::MissingBlock);
+        if let Some(target) =
+            latest.as_ref().filter(|state| is_roundabout && state.lineup.wrong() < 0.35 * self.original.lineup.wrong())
+        {
+            progress(0.95, "looking for a simpler fix");
+            let scene = Scene::new(self.workshop, self.original);
+            let bench = Bench { scene: &scene, spares: self.spares };
+            let trials = Round::new(&bench, self.references).imitate(target);
+            let simpler = trials.first().filter(|(_, best)| best.price() < price || !target.lineup.matches());
+            if let Some(((_, best), (fixes, _))) = simpler.zip(self.with_best(&[], &bench, &trials)) {
+                return (fixes, best.state.lineup.clone());
             }
         }
         let lineup = latest.map_or_else(|| self.original.lineup.clone(), |state| state.lineup);

@@ -1,5 +1,7 @@
 //! One state of the program, prepared for judging changes to it.
 
+use std::sync::Arc;
+
 use cadreview_geometry::{Node, Vec3};
 use cadreview_scad::Program;
 
@@ -14,10 +16,11 @@ use crate::workshop::Workshop;
 const PROBES: usize = 660;
 
 /// A program, built and lined up.
+#[derive(Clone)]
 pub struct State<'r> {
     pub program: Program,
-    pub root: Node,
-    pub model: Model,
+    pub root: Arc<Node>,
+    pub model: Arc<Model>,
     pub lineup: Lineup<'r>,
 }
 

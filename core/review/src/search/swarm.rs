@@ -27,11 +27,12 @@ pub struct Swarm<'a, 'r> {
 
 impl<'a, 'r> Swarm<'a, 'r> {
     pub fn new(views: &'a [View<'r>], before: &'a [Before], movers: &[Vec<Mover>], knobs: usize, credit: f64) -> Self {
+        let noise = views[0].pixels_per_mm().min(1.0) * 2e-3;
         let speed = |knob: usize| {
             let each = views.iter().zip(movers);
             let all =
                 each.flat_map(|(view, movers)| movers.iter().map(move |m| m.1[knob].norm() * view.pixels_per_mm()));
-            let moving = all.filter(|&speed| speed > 1e-6).sorted_by(f64::total_cmp).collect_vec();
+            let moving = all.filter(|&speed| speed > noise).sorted_by(f64::total_cmp).collect_vec();
             moving.get(moving.len() * 9 / 10).copied().unwrap_or(0.0)
         };
         let speeds = (0..knobs).map(speed).collect_vec();
@@ -98,12 +99,13 @@ impl<'a, 'r> Swarm<'a, 'r> {
         each.sum()
     }
 
-    /// The weight of the unexplained lines or faces that the probes come to lie on.
-    pub fn explained(&self, turns: &[f64]) -> f64 {
+    /// The weight of the unexplained lines or faces that the probes come to lie on, and of the unsupported ones.
+    pub fn explained_and_kept(&self, turns: &[f64]) -> (f64, f64) {
         let each = self.views.iter().zip(&self.tracks).zip(self.before).map(|((view, track), before)| {
-            view.explained(&track.at(turns).map(|(probe, _, point)| Probe { point, ..*probe }).collect_vec(), before)
+            let probes = track.at(turns).map(|(probe, _, point)| Probe { point, ..*probe }).collect_vec();
+            (view.explained(&probes, before), view.covered(&probes, &before.comparison.unsupported))
         });
-        each.sum()
+        each.fold((0.0, 0.0), |sum, (explained, kept)| (sum.0 + explained, sum.1 + kept))
     }
 
     pub fn weight(&self) -> f64 {

@@ -1,6 +1,7 @@
 //! Really building a lead, and fitting its numbers.
 
 use cadreview_geometry::Bounds;
+use itertools::{Itertools, iproduct};
 
 use super::forecast::{Forecast, Setting};
 use super::scene::{Scene, State};
@@ -9,7 +10,7 @@ use crate::lead::Lead;
 use crate::lineup::{Lineup, Spares};
 use crate::reference::View;
 
-const MOST_STEPS: usize = 5;
+const MOST_STEPS: usize = 6;
 
 pub struct Trial<'r> {
     pub lead: Lead,
@@ -41,6 +42,15 @@ pub struct Bench<'a, 'r> {
     pub spares: &'a Spares<'r>,
 }
 
+pub fn pushed(values: &[f64], push: &[f64], amount: f64) -> Vec<f64> {
+    values.iter().zip(push).map(|(value, change)| value + change * amount).collect()
+}
+
+/// In pixels per unit. `None` if the push moves nothing.
+pub fn speed_of(push: &[f64], speeds: &[f64]) -> Option<f64> {
+    push.iter().zip(speeds).map(|(change, speed)| change.abs() * speed).reduce(f64::max).filter(|&speed| speed > 0.0)
+}
+
 fn outline_changed(old: &Bounds, new: &Bounds) -> bool {
     (old.min - new.min).norm() + (old.max - new.max).norm() > 0.03 * old.diagonal()
 }
@@ -53,6 +63,15 @@ impl<'r> Bench<'_, 'r> {
             .min(1.0 - trial.state.lineup.wrong() / before.wrong())
     }
 
+    /// For the log.
+    pub fn describe(&self, trial: &Trial) -> String {
+        let site = trial.lead.site;
+        let line = self.scene.state.program.source(site.file).location(site.start as usize).line;
+        let edits = trial.edits().iter().map(|edit| edit.text.split_whitespace().join(" ")).join(" … ");
+        let (progress, wrong, bits) = (self.progress(trial), trial.state.lineup.wrong(), trial.price());
+        format!("{progress:.2} (cost {:.0}, {wrong:.0} wrong, {bits:.1} bits) on line {line}: {edits}", trial.cost())
+    }
+
     /// Builds the lead at these values, and lines it up starting from `views`.
     pub fn attempt(&self, lead: &Lead, values: &[f64], views: &[View<'r>]) -> Option<Trial<'r>> {
         let Scene { workshop, state: base, .. } = self.scene;
@@ -63,7 +82,11 @@ impl<'r> Bench<'_, 'r> {
         let model = workshop.build(&root)?;
         let afar = base.lineup.agreement() < 0.8 && outline_changed(&base.model.surface.bounds, &model.surface.bounds);
         let lineup = Lineup::follow(views, &model, afar);
-        Some(Trial { lead: lead.clone(), values: values.to_vec(), state: State { program, root, model, lineup } })
+        Some(Trial {
+            lead: lead.clone(),
+            values: values.to_vec(),
+            state: State { program, root: root.into(), model: model.into(), lineup },
+        })
     }
 
     /// The trial's lead at other values.
@@ -75,7 +98,8 @@ impl<'r> Bench<'_, 'r> {
     pub fn settled(&self, mut trial: Trial<'r>) -> Trial<'r> {
         let pairs = || trial.state.lineup.0.iter().zip(&self.scene.state.lineup.0);
         if !trial.matches() && pairs().any(|(now, before)| now.comparison.wrong() < 0.5 * before.comparison.wrong()) {
-            trial.state.lineup = trial.state.lineup.settled(self.spares, &trial.state.model);
+            trial.state.lineup =
+                trial.state.lineup.glimpsed(self.spares, &trial.state.model).settled(self.spares, &trial.state.model);
         }
         trial
     }
@@ -93,10 +117,20 @@ impl<'r> Bench<'_, 'r> {
         self.attempt(&trial.lead, &forecast.values, &forecast.views).filter(|next| next.cost() < trial.cost())
     }
 
+    /// Pushes blindly, for an end that should be buried or flush and so has no line to be drawn to.
+    fn groped(&self, trial: &Trial<'r>) -> Option<Trial<'r>> {
+        let speeds = (!trial.lead.pushes.is_empty()).then(|| self.polished(trial, 1.5).1)?;
+        let steps: &[f64] = if trial.lead.pushes.len() > 2 { &[0.012, 0.05] } else { &[0.006, 0.015, 0.04, 0.1] };
+        let tries = iproduct!(&trial.lead.pushes, steps).filter_map(|(push, step)| {
+            self.retry(trial, &pushed(&trial.values, push, step * trial.state.lineup.span() / speed_of(push, &speeds)?))
+        });
+        let enough = trial.cost() - 0.15 * trial.state.lineup.wrong();
+        tries.filter(|other| other.cost() < enough).min_by(|a, b| a.cost().total_cmp(&b.cost()))
+    }
+
     /// Fits the trial's numbers until it matches or stops getting better.
-    pub fn improved(&self, trial: Trial<'r>) -> Trial<'r> {
-        let mut trial = self.settled(trial);
-        let mut cousins = std::mem::take(&mut trial.lead.cousins);
+    pub fn improved(&self, mut trial: Trial<'r>) -> Trial<'r> {
+        let (first, mut cousins) = (trial.cost(), std::mem::take(&mut trial.lead.cousins));
         for step in 0..MOST_STEPS {
             if trial.matches() || step > 1 && self.progress(&trial) < 0.15 {
                 break;
@@ -120,10 +154,15 @@ impl<'r> Bench<'_, 'r> {
                 trial =
                     others.into_iter().fold(trial, |best, other| if other.cost() < best.cost() { other } else { best });
             } else if stalled {
-                break;
+                let Some(next) =
+                    (!trial.matches() && self.progress(&trial) > 0.3).then(|| self.groped(&trial)).flatten()
+                else {
+                    break;
+                };
+                trial = next;
             }
         }
         trial.lead.cousins = cousins;
-        self.settled(trial)
+        if trial.cost() < 0.9 * first { self.settled(trial) } else { trial }
     }
 }
