@@ -73,8 +73,8 @@ impl Knob {
 
 pub type Writer = Arc<dyn Fn(&[f64]) -> Vec<Edit> + Send + Sync>;
 pub type Pricer = Arc<dyn Fn(&[f64]) -> f64 + Send + Sync>;
-/// Edits without blanks, each with the value of the one knob that it amounts to, if that is known.
-pub type Spellings = Arc<dyn Fn() -> Vec<(Option<f64>, Lead)> + Send + Sync>;
+/// Edits without blanks, each with the value of the one knob that it amounts to.
+pub type Spellings = Arc<dyn Fn() -> Vec<(f64, Lead)> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Lead {

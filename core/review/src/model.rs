@@ -67,6 +67,15 @@ impl Model {
         self.nearest.get_or_init(|| Nearest::new(self.mesh())).find(point, reach, |t| accept(&self.surface.normals[t]))
     }
 
+    /// Whether a point is in the solid, or `None` if it is within `margin` of the surface.
+    pub fn holds(&self, point: &Vec3, margin: f64) -> Option<bool> {
+        if self.surface.bounds.distance_squared(point) > margin * margin {
+            return Some(false);
+        }
+        let hit = self.nearest(point, self.diagonal()).filter(|hit| hit.distance > margin)?;
+        Some(self.surface.normals[hit.triangle].dot(&(point - hit.point)) < 0.0)
+    }
+
     /// Whether the probe lies on a skin or slit of no real thickness, which one kernel leaves and another does not.
     pub fn is_film(&self, probe: &Probe) -> bool {
         let has_opposite = |&face: &u32| {

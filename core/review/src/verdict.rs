@@ -138,7 +138,7 @@ fn judge<'l, 'r>(
 fn suspicion(original: &State, best: Option<&Fix>) -> Finding {
     let (program, lineup) = (&original.program, &original.lineup);
     let lacks = lineup.missing() / lineup.wrong();
-    if let Some(fix) = best.filter(|fix| fix.progress > 0.5 || lacks < 0.6) {
+    if let Some(fix) = best.filter(|fix| fix.progress > 0.6 || fix.progress > 0.05 && lacks < 0.6 || lacks < 0.35) {
         return finding(program, fix, false, 0.2 + 0.4 * fix.progress.max(0.0));
     }
     let gap = gaps(original).first().map(|gap| gap.bounds(|point| *point));

@@ -31,7 +31,7 @@ pub fn absence(at: Span) -> (Option<Fault>, Span, Cause) {
 }
 
 impl<'a> Proposer<'a> {
-    pub(super) fn copies(&self, gaps: &[Gap]) -> Vec<Lead> {
+    pub fn copies(&self, gaps: &[Gap]) -> Vec<Lead> {
         let is_original = |site: &&Site| {
             let text = text_of(self.program, site.statement.span);
             // A byte that is not UTF-8 has a stand-in here, which must not be written to the file.
@@ -44,7 +44,8 @@ impl<'a> Proposer<'a> {
         };
         let originals = self.suspects().filter(is_original).map(|site| (misfit(site), site));
         let originals = originals.sorted_by(|a, b| a.0.total_cmp(&b.0)).take(MOST_ORIGINALS).enumerate();
-        originals.flat_map(|(rank, (_, site))| self.copies_of(site, gaps, rank < MOST_ORIGINALS / 2)).collect()
+        let copies = originals.flat_map(|(rank, (_, site))| self.copies_of(site, gaps, rank < MOST_ORIGINALS / 2));
+        self.unused_modules(gaps).into_iter().chain(copies).collect()
     }
 
     fn copies_of(&self, site: &Site<'a>, gaps: &[Gap], turned_too: bool) -> Vec<Lead> {
@@ -119,7 +120,7 @@ impl<'a> Proposer<'a> {
         leads
     }
 
-    pub(super) fn unused_modules(&self, gaps: &[Gap]) -> Vec<Lead> {
+    fn unused_modules(&self, gaps: &[Gap]) -> Vec<Lead> {
         let unused = self.sites.iter().filter_map(|site| match &site.statement.kind {
             StatementKind::Module { name, parameters, .. } if site.parent.is_none() => Some((name, parameters)),
             _ => None,

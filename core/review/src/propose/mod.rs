@@ -1,6 +1,7 @@
 //! Guesses at what is wrong with an OpenSCAD program.
 
 mod copies;
+mod form;
 mod logic;
 mod new_shapes;
 mod primitives;
@@ -127,15 +128,6 @@ impl<'a> Proposer<'a> {
         let with_values = self.suspects().filter(|site| site.call().is_some_and(|call| !call.arguments.is_empty()));
         leads.extend(with_values.take(SUSPECTS).flat_map(|site| self.offsets(site)));
         leads
-    }
-
-    /// New statements.
-    pub fn additions(&self, gaps: &[Gap]) -> Vec<Lead> {
-        let lineup = &self.scene.state.lineup;
-        if lineup.missing() < 0.15 * lineup.wrong() {
-            return Vec::new();
-        }
-        [self.new_shapes(gaps), self.unused_modules(gaps), self.copies(gaps)].concat()
     }
 
     /// Without any statement around `site`. Moving a stray part out of sight also matches, and is the worse fix.

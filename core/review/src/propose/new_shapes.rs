@@ -9,13 +9,14 @@ use nalgebra::Rotation3;
 
 use super::Proposer;
 use super::copies::absence;
+use super::form::Form;
 use crate::edit::Edit;
 use crate::gaps::Gap;
 use crate::lead::{Knob, Lead};
-use crate::numbers::{bits, spelled};
+use crate::numbers::bits;
 use crate::parts::placed;
 use crate::sites::Site;
-use crate::style::{Style, after_statement};
+use crate::style::after_statement;
 
 /// For adding, and for cutting.
 const MOST_PLACES: usize = 3;
@@ -31,59 +32,8 @@ struct Place {
     bits: f64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    Box,
-    /// Along this axis.
-    Cylinder(usize),
-    Ellipsoid,
-}
-
-impl Form {
-    /// Which size applies along each axis.
-    fn size_along(self) -> [usize; 3] {
-        if let Form::Cylinder(axis) = self { [0, 1, 2].map(|i| usize::from(i != axis)) } else { [0, 1, 2] }
-    }
-
-    fn size_count(self) -> usize {
-        if let Form::Cylinder(_) = self { 2 } else { 3 }
-    }
-
-    /// `values` are the middle, the sizes, and three angles if it is slanted.
-    fn written(self, values: &[f64], facets: Option<&str>, style: Style) -> String {
-        let (sizes, angles) = values[3..].split_at(self.size_count());
-        let mut place = Vec3::from_column_slice(&values[..3]);
-        let turn = |angles: &[f64]| {
-            if angles.iter().all(|&a| a == 0.0) { String::new() } else { format!("rotate({}) ", style.vector(angles)) }
-        };
-        let centres = style.centres || !turn(angles).is_empty();
-        let center = centres.then(|| style.named("center", "true"));
-        let facets = facets.map(str::to_owned);
-        let shape = match self {
-            Form::Box => {
-                place -= Vec3::from_column_slice(sizes) * if centres { 0.0 } else { 0.5 };
-                style.call("cube", [style.vector(sizes)].into_iter().chain(center))
-            }
-            Form::Cylinder(axis) => {
-                place[axis] -= if centres { 0.0 } else { sizes[0] / 2.0 };
-                let arguments = [style.named("h", &spelled(sizes[0])), style.named("d", &spelled(sizes[1]))];
-                let laid = turn(&[[0.0, 90.0, 0.0], [-90.0, 0.0, 0.0], [0.0; 3]][axis]);
-                laid + &style.call("cylinder", arguments.into_iter().chain(center).chain(facets))
-            }
-            Form::Ellipsoid if sizes.iter().all_equal() => {
-                style.call("sphere", [style.named("d", &spelled(sizes[0]))].into_iter().chain(facets))
-            }
-            Form::Ellipsoid => {
-                let ball = style.call("sphere", [style.named("d", "1")].into_iter().chain(facets));
-                format!("scale({}) {ball}", style.vector(sizes))
-            }
-        };
-        format!("translate({}) {}{shape};", style.vector(place.as_slice()), turn(angles))
-    }
-}
-
 impl<'a> Proposer<'a> {
-    pub(super) fn new_shapes(&self, gaps: &[Gap]) -> Vec<Lead> {
+    pub fn new_shapes(&self, gaps: &[Gap]) -> Vec<Lead> {
         let facets = self.facet_settings();
         let mut leads = Vec::new();
         for gap in gaps {
@@ -101,12 +51,7 @@ impl<'a> Proposer<'a> {
         let (model, shares) = (&self.scene.state.model, [0.27, 0.51, 0.74]);
         let points = iproduct!(shares, shares, shares)
             .map(|(x, y, z)| bounds.min + bounds.size().component_mul(&Vec3::new(x, y, z)));
-        let is_inside = |point: &Vec3| {
-            model
-                .nearest(point, model.diagonal())
-                .is_some_and(|hit| model.surface.normals[hit.triangle].dot(&(point - hit.point)) < 0.0)
-        };
-        points.filter(is_inside).count() as f64 / 27.0
+        points.filter(|point| model.holds(point, 0.0) == Some(true)).count() as f64 / 27.0
     }
 
     /// The ends of the lists of statements in which a shape would be added, or cut, at the gap.
@@ -157,59 +102,52 @@ impl<'a> Proposer<'a> {
 
     fn shapes_at(&self, gap: &Gap, place: &Place, axes: Option<Mat3>, facets: &[String]) -> Vec<Lead> {
         let Some(inverse) = place.frame.try_inverse() else { return Vec::new() };
-        let turn = axes.map_or(Mat3::identity(), |axes| {
-            (inverse.fixed_view::<3, 3>(0, 0) * axes).map(|x| x / inverse.determinant().cbrt())
-        });
+        let unscaled = inverse.fixed_view::<3, 3>(0, 0) / inverse.determinant().cbrt();
+        let turn = axes.map_or(Mat3::identity(), |axes| unscaled * axes);
         let bounds = gap.bounds(|point| turn.tr_mul(&placed(&inverse, point)));
-        let extent = bounds.size().map(|side| side.max(bounds.diagonal() / 20.0));
         let angles =
             axes.map(|_| <[f64; 3]>::from(Rotation3::from_matrix_unchecked(turn).euler_angles()).map(f64::to_degrees));
-        let is_round_about = |axis: &usize| (extent[(axis + 1) % 3] / extent[(axis + 2) % 3]).ln().abs() < 0.6;
-        let forms = [Form::Box, Form::Ellipsoid].into_iter().chain((0..3).filter(is_round_about).map(Form::Cylinder));
-        let lead = |form: Form| {
-            let along = form.size_along();
-            let size = |n: usize| (0..3).filter(|&axis| along[axis] == n).map(|axis| extent[axis]).fold(0.0, f64::max);
-            let knob = |start: f64| Knob { magnitude: bounds.diagonal(), ..Knob::free(start).within(0.0) };
-            let sizes = (0..form.size_count()).map(|n| Knob { least: 0.0, ..knob(size(n)) });
-            let middle = turn * bounds.centre();
-            let knobs = middle
-                .iter()
-                .copied()
-                .map(knob)
-                .chain(sizes)
-                .chain(angles.into_iter().flatten().map(knob))
-                .collect_vec();
-            let with = |facets: Option<String>| {
-                let (Place { at, space, wraps, bits: base, .. }, style) = (place.clone(), self.style);
-                let extra = f64::from(facets.is_some()) + f64::from(form == Form::Ellipsoid);
-                let mut lead = Lead::fitted(absence(at), 0.0, knobs.clone(), move |values| {
-                    let added = format!("{space}{}", form.written(values, facets.as_deref(), style));
-                    match wraps {
-                        Some(whole) => vec![
-                            Edit::before(whole, format!("difference() {{{space}")),
-                            Edit::replace(at, format!("{added}{space}}}")),
-                        ],
-                        None => vec![Edit::replace(at, added)],
-                    }
-                });
-                lead.price = Arc::new(move |values| {
-                    12.0 + base + extra + 0.15 * values.iter().map(|&v| bits(v).min(8.0)).sum::<f64>()
-                });
-                let ends =
-                    iproduct!(0..3, [0.5, -0.5]).filter(|&(axis, _)| form == Form::Box || form == Form::Cylinder(axis));
-                let push = |(axis, half): (usize, f64)| {
-                    let mut push = vec![0.0; knobs.len()];
-                    push[..3].copy_from_slice((turn.column(axis) * half).as_slice());
-                    push[3 + along[axis]] = 1.0;
-                    push
-                };
-                Lead { pushes: ends.map(push).collect(), ..lead }
-            };
-            Lead {
-                cousins: facets.iter().filter(|_| form != Form::Box).cloned().map(Some).map(with).collect(),
-                ..with(None)
+        let mut leads = Vec::new();
+        for form in Form::suiting(&bounds) {
+            let lengths =
+                form.start(&bounds).into_iter().map(|start| Knob { magnitude: bounds.diagonal(), ..Knob::free(start) });
+            let lengths = lengths.map(|knob| knob.within(if form.has_ends() { f64::INFINITY } else { 0.0 }));
+            let turns =
+                angles.into_iter().flatten().map(|angle| Knob { magnitude: 20.0, ..Knob::free(angle).within(0.0) });
+            let knobs = lengths.chain(turns).collect_vec();
+            let with = |facets: Option<&String>| self.new_shape(place, form, knobs.clone(), facets.cloned());
+            // A small circle has only five sides unless it is given more, so the start must not rest on one guess.
+            let settings = [None]
+                .into_iter()
+                .chain(facets.iter().map(Some))
+                .filter(|facets| facets.is_none() || form != Form::Box);
+            let all = settings.map(with).collect_vec();
+            let starts =
+                [0, 1, all.len() - 1].into_iter().unique().take(if matches!(form, Form::Cylinder(_)) { 3 } else { 2 });
+            for (n, lead) in starts.filter_map(|n| Some((n, all.get(n)?))) {
+                let cousins = all.iter().enumerate().filter(|other| other.0 != n).map(|other| other.1.clone());
+                leads.push(Lead { cousins: cousins.collect(), ..lead.clone() });
             }
-        };
-        forms.map(lead).collect()
+        }
+        leads
+    }
+
+    fn new_shape(&self, place: &Place, form: Form, knobs: Vec<Knob>, facets: Option<String>) -> Lead {
+        let (Place { at, space, wraps, bits: base, .. }, style) = (place.clone(), self.style);
+        let base = base + f64::from(facets.is_some()) + f64::from(matches!(form, Form::Ellipsoid | Form::Cone(_)));
+        let pushes = form.pushes(knobs.len());
+        let lead = Lead::fitted(absence(at), 0.0, knobs, move |values| {
+            let added = format!("{space}{}", form.written(values, facets.as_deref(), style));
+            match wraps {
+                Some(whole) => vec![
+                    Edit::before(whole, format!("difference() {{{space}")),
+                    Edit::replace(at, format!("{added}{space}}}")),
+                ],
+                None => vec![Edit::replace(at, added)],
+            }
+        });
+        let price =
+            move |values: &[f64]| 13.0 + base + 0.15 * values.iter().map(|&value| bits(value).min(8.0)).sum::<f64>();
+        Lead { price: Arc::new(price), pushes, ..lead }
     }
 }

@@ -139,16 +139,15 @@ impl Proposer<'_> {
         lead.spellings = Some(Arc::new(move || {
             let spelling = |factor, bits: f64, edits| (factor, Lead::fixed(blame.clone(), bits + unusual, edits));
             let mut all = vec![
-                spelling(Some(-1.0), 3.5, vec![sign.flipped(span)]),
-                spelling(Some(if needs_brackets { 2.0 } else { 0.5 }), 3.5, vec![Edit::after(span, "/2")]),
-                spelling(Some(2.0), 8.0, suffixed("*2")),
+                spelling(-1.0, 3.5, vec![sign.flipped(span)]),
+                spelling(if needs_brackets { 2.0 } else { 0.5 }, 3.5, vec![Edit::after(span, "/2")]),
+                spelling(2.0, 8.0, suffixed("*2")),
             ];
             if let Some((scope, (Some(own), others))) = scope.as_ref().map(|scope| (scope, scope.values())) {
                 let others = others.into_iter().map(|(name, value)| (scope.price(name), name, value));
                 let others = others.sorted_by(|a, b| a.0.total_cmp(&b.0));
                 all.extend(
-                    others
-                        .map(|(bits, name, value)| spelling(Some(value / own), bits, vec![Edit::replace(span, name)])),
+                    others.map(|(bits, name, value)| spelling(value / own, bits, vec![Edit::replace(span, name)])),
                 );
             }
             all
@@ -201,7 +200,7 @@ impl Proposer<'_> {
             let (own, others) = scope.values();
             let spelling = |(name, value)| {
                 let (knob, edits) = spell(own.unwrap_or_default(), name, value);
-                (Some(knob), Lead::fixed(blame.clone(), scope.price(name), edits))
+                (knob, Lead::fixed(blame.clone(), scope.price(name), edits))
             };
             others.into_iter().map(spelling).collect()
         })

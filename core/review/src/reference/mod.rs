@@ -10,7 +10,7 @@ use std::path::Path;
 
 use cadreview_geometry::{Vec3, is_mesh_file, read_mesh};
 use cadreview_task::{Deadline, Result};
-use cadreview_views::read_picture;
+use cadreview_views::{Style, read_picture};
 use nalgebra::SVector;
 pub use picture::{Picture, PictureView};
 pub use shape::{Shape, ShapeView};
@@ -207,6 +207,11 @@ impl<'r> View<'r> {
 
     pub fn pixels_per_mm(&self) -> f64 {
         either!(self, view => view.pixels_per_mm())
+    }
+
+    /// About how much of a model's edges or surface the reference shows.
+    pub fn share_seen(&self) -> f64 {
+        if matches!(self, View::Picture(view) if view.style != Style::SeeThrough) { 0.5 } else { 1.0 }
     }
 
     /// The reference's size in pixels.

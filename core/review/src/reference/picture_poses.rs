@@ -13,8 +13,15 @@ use crate::model::{Model, Probe, evenly};
 
 const ELEVATIONS: [f64; 9] = [-60.0, -30.0, 0.0, 14.0, 27.0, 40.0, 54.0, 70.0, 90.0];
 /// Changes of azimuth and elevation in radians, and of the strength of perspective.
-const HOPS: [[f64; 3]; 5] =
-    [[0.06, 0.0, 0.0], [0.0, 0.07, 0.0], [0.0, 0.0, 0.08], [0.12, 0.04, 0.0], [0.03, -0.12, 0.0]];
+const HOPS: [[f64; 3]; 7] = [
+    [0.06, 0.0, 0.0],
+    [0.0, 0.07, 0.0],
+    [0.0, 0.0, 0.08],
+    [0.12, 0.04, 0.0],
+    [0.03, -0.12, 0.0],
+    [0.0, 0.18, 0.0],
+    [0.0, 0.28, 0.0],
+];
 const AZIMUTHS: u32 = 24;
 /// A less usual kind of view must cost this share of the usual one, or it could explain a real error away.
 const CLEARLY_BETTER: f64 = 0.6;

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::trial::{Bench, Trial, pushed, speed_of};
+use crate::lead::Fault;
 use crate::numbers::{roundest, roundings};
-use crate::reference::View;
 
 /// In pixels: how far a round number may lie from the fitted one and still be tried.
 const WINDOW: f64 = 2.5;
@@ -12,20 +12,24 @@ const WINDOW: f64 = 2.5;
 const PUSH: f64 = 5.0;
 
 impl<'r> Bench<'_, 'r> {
-    fn has_shape(&self) -> bool {
-        self.scene.views.iter().any(|view| matches!(view, View::Shape(_)))
-    }
-
     /// The rise in cost that noise in the references could account for.
     pub fn slack(&self, trial: &Trial) -> f64 {
         let gained = (self.scene.state.lineup.cost() - trial.cost()).max(0.0);
-        if self.has_shape() { 0.5 + 0.002 * gained } else { 2.0 + (0.04 * gained).min(0.06 * trial.cost()) }
+        if self.scene.has_shape() { 0.5 + 0.002 * gained } else { 2.0 + (0.04 * gained).min(0.06 * trial.cost()) }
     }
 
     /// In bits: how unlikely each trial is, by its edit and by how much worse it fits than the best.
     pub fn doubts(&self, trials: &[Trial]) -> Vec<f64> {
         let Some(best) = trials.iter().min_by(|a, b| a.cost().total_cmp(&b.cost())) else { return Vec::new() };
-        trials.iter().map(|trial| trial.price() + 2.5 * (trial.cost() - best.cost()) / self.slack(best)).collect()
+        // Hiding a part, or laying it on its twin, is a poor way of deleting it.
+        let hides = |trial: &Trial| {
+            let removes = |other: &Trial| {
+                other.lead.fault == Some(Fault::RedundantBlock) && other.lead.site.contains(trial.lead.site)
+            };
+            !matches!(trial.lead.fault, Some(Fault::RedundantBlock | Fault::Logic)) && trials.iter().any(removes)
+        };
+        let misfit = |trial: &Trial| 2.5 * (trial.cost() - best.cost()) / self.slack(best);
+        trials.iter().map(|trial| trial.price() + misfit(trial) + 5.0 * f64::from(hides(trial))).collect()
     }
 
     /// The roundest values that fit as well, and each spelling without a number that does.
@@ -33,7 +37,7 @@ impl<'r> Bench<'_, 'r> {
         if trial.values.is_empty() {
             return vec![trial];
         }
-        let precision = if self.has_shape() { 0.02 } else { 0.15 };
+        let precision = if self.scene.has_shape() { 0.02 } else { 0.15 };
         let mut speeds = Vec::new();
         for _ in 0..3 {
             let (forecast, found) = self.polished(&trial, 1.5);
@@ -56,7 +60,7 @@ impl<'r> Bench<'_, 'r> {
         let (limit, matched) = (trial.cost() + self.slack(&trial), trial.matches());
         let fits = |other: &Trial| other.cost() <= limit && other.matches() >= matched;
         let mut found = self.spelled(&trial, speeds[0]);
-        found.retain(fits);
+        found.retain(|other| if matched { other.matches() } else { fits(other) });
         let trial = self.rounded(trial, &speeds, precision, &fits);
         found.extend([self.pushed(trial, &speeds, &fits)].into_iter().filter(|trial| !trial.edits().is_empty()));
         found
@@ -64,8 +68,13 @@ impl<'r> Bench<'_, 'r> {
 
     fn spelled(&self, trial: &Trial<'r>, speed: f64) -> Vec<Trial<'r>> {
         let Some(spellings) = &trial.lead.spellings else { return Vec::new() };
-        let near = |value: &f64| (value - trial.values[0]).abs() * speed < 2.0 * WINDOW;
-        let leads = spellings().into_iter().filter(|(value, _)| value.as_ref().is_none_or(near)).take(8);
+        let off = |value: f64| (value - trial.values[0]).abs() * speed;
+        let (simple, named): (Vec<_>, Vec<_>) = spellings().into_iter().partition(|(_, lead)| lead.least_price() < 4.0);
+        // Where the references leave the value open, as with the far end of a hole, even a distant one may fit.
+        let named = named.into_iter().sorted_by(|a, b| off(a.0).total_cmp(&off(b.0))).enumerate();
+        let named =
+            named.take_while(|(n, (value, _))| *n < 2 || *n < 8 && off(*value) < 2.0 * WINDOW).map(|entry| entry.1);
+        let leads = simple.into_iter().chain(named);
         leads.filter_map(|(_, lead)| self.attempt(&lead, &[], &trial.state.lineup.views())).collect()
     }
 

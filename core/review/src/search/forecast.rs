@@ -9,6 +9,7 @@ use crate::anatomy::{Anatomy, Piece};
 use crate::fit::{self, Poses};
 use crate::lead::Lead;
 use crate::model::{Model, Probe, evenly, thinned};
+use crate::numbers::roundest;
 use crate::parts::{Part, only_in, parts};
 use crate::reference::View;
 
@@ -34,6 +35,14 @@ pub struct Outlook<'r> {
     pub stake: Stake,
     /// In pixels per unit of each knob.
     pub speeds: Vec<f64>,
+}
+
+impl Forecast<'_> {
+    /// With round values where they are as near as makes no difference. Faces meant to be flush must be exactly so.
+    pub fn snapped(&self, speeds: &[f64]) -> Self {
+        let snap = |(&value, &speed): (&f64, &f64)| if speed > 0.0 { roundest(value, 0.45 / speed) } else { value };
+        Forecast { values: self.values.iter().zip(speeds).map(snap).collect(), ..self.clone() }
+    }
 }
 
 /// A lead at some values, in the program that it edits.
@@ -65,11 +74,12 @@ impl<'r> Scene<'_, 'r> {
         // A symmetric part that is turned onto itself.
         let same_shapes = removed.len() == added.len()
             && removed.iter().zip(&added).all(|(&a, &b)| self.parts[a].node.shape_hash() == new[b].node.shape_hash());
-        if same_shapes && !added.is_empty() && stake.total() < 0.05 * self.stake_in(is_removed, &[]).total() {
+        let whole = self.stake_in(is_removed, &[]);
+        if same_shapes && !added.is_empty() && stake.total() < 0.05 * whole.total() {
             return None;
         }
         let nudges = self.nudges(&setting, new.len());
-        Some(self.loose(&setting, &new, &added, &nudges, stake))
+        Some(self.loose(&setting, &new, &added, &nudges, (stake, whole.unsupported)))
     }
 
     fn nudges(&self, setting: &Setting, count: usize) -> Nudges {
@@ -179,7 +189,8 @@ impl<'r> Scene<'_, 'r> {
         }
         // What is buried, or floats free, has no edges in the model that could be followed.
         if stake.supported <= 2.0 * stake.unsupported && lineup.missing() > 0.2 * lineup.wrong() {
-            let Outlook { forecasts: found, speeds, .. } = self.loose(setting, &self.parts, &changed, &nudges, stake);
+            let Outlook { forecasts: found, speeds, .. } =
+                self.loose(setting, &self.parts, &changed, &nudges, (stake, stake.unsupported));
             let moves =
                 |to: &Forecast| (0..speeds.len()).any(|i| (to.values[i] - setting.values[i]).abs() * speeds[i] > 2.0);
             forecasts.extend(found.into_iter().filter(moves));
@@ -188,7 +199,15 @@ impl<'r> Scene<'_, 'r> {
     }
 
     /// Looks for where the `added` parts, taken whole and alone, explain what was unexplained.
-    fn loose(&self, setting: &Setting, all: &[Part], added: &[usize], nudges: &Nudges, stake: Stake) -> Outlook<'r> {
+    /// `at_risk` is the unsupported weight on the parts that they replace.
+    fn loose(
+        &self,
+        setting: &Setting,
+        all: &[Part],
+        added: &[usize],
+        nudges: &Nudges,
+        (stake, at_risk): (Stake, f64),
+    ) -> Outlook<'r> {
         let relief = stake.unsupported - 0.8 * stake.supported;
         let (mut mesh, mut chosen) = (Mesh::default(), Vec::new());
         for &i in evenly(added, LOOSE_PARTS) {
@@ -204,18 +223,32 @@ impl<'r> Scene<'_, 'r> {
         let model = Model::new(mesh);
         let anatomy = Anatomy::new(self.workshop, &model, &chosen.iter().map(|&i| all[i]).collect_vec());
         let count = (LOOSE_PROBES / self.views.len()).min(200);
-        let probes = self.views.iter().map(|view| thinned(&view.loose_probes(&model), count)).collect_vec();
+        let (own, whole) = (model.surface.bounds, self.state.model.surface.bounds);
+        // Authors make cutters far longer than what they cut.
+        let overshoots =
+            |axis: usize| all[chosen[0]].cuts && own.size()[axis] > 1.5 * whole.size()[axis] && own.meets(&whole);
+        let matters = |probe: &Probe| {
+            (0..3).all(|axis| !overshoots(axis) || (whole.min[axis]..=whole.max[axis]).contains(&probe.point[axis]))
+        };
+        let probes = self.views.iter().map(|view| {
+            let (within, beyond): (Vec<_>, Vec<_>) = view.loose_probes(&model).into_iter().partition(matters);
+            let spare = evenly(&beyond, count / 4).copied();
+            thinned(&within, count).into_iter().chain(spare).collect_vec()
+        });
+        let probes = probes.collect_vec();
         let movers = self.movers(&anatomy, Some(&chosen), &probes, nudges);
         let swarm = Swarm::new(&self.views, &self.before, &movers, nudges.len(), 0.0);
-        let lineup = &self.state.lineup;
+        let (lineup, few) = (&self.state.lineup, swarm.thinned(60));
         let forecast = |(_, turns): (f64, Vec<f64>)| {
-            // Some of a loose part is always buried, but the less of it finds a line, the more will be in the way.
-            let fitting = swarm.support(&self.views, &turns) / swarm.weight().max(1e-9);
+            // What is added inside the solid, or cut outside it, does not show.
+            let margin = 2.0 / lineup.pixels_per_mm();
+            let stray = few.stray(&turns, |point| self.state.model.holds(point, margin) == Some(all[chosen[0]].cuts));
             let ((explained, kept), scale) =
                 (swarm.explained_and_kept(&turns), added.len() as f64 / chosen.len() as f64);
             let explained = (explained * scale).min(lineup.missing());
-            let relief = relief - if turns.is_empty() { 0.0 } else { (kept * scale).min(stake.unsupported) };
-            let gain = relief + explained * (0.5 + 0.5 * fitting.sqrt());
+            let relief = relief - (kept * scale - (at_risk - stake.unsupported)).clamp(0.0, stake.unsupported);
+            // Other parts may yet hide the strays, so they count for less and never for all.
+            let gain = relief + explained * (0.3 + 0.7 * explained / (explained + 0.7 * stray * scale + 1e-9));
             Forecast { values: swarm.values(setting.values, &turns), gain, views: self.views.clone() }
         };
         let forecasts = best_turns(&swarm, setting, lineup.span()).into_iter().map(forecast).collect();
@@ -237,8 +270,10 @@ fn best_turns(swarm: &Swarm, setting: &Setting, span: f64) -> Vec<(f64, Vec<f64>
     let mut found = starts.map(|turns| some.settle(turns, span / 100.0)).collect_vec();
     let mut open =
         (0..values.len()).filter(|&knob| lead.knobs[knob].reach > 0.0 && swarm.speeds[knob] > 0.0).collect_vec();
-    let mut from = (0.0, still);
-    for _ in 0..open.len().min(2) {
+    // With many knobs, the start is a fit to the gap and one of its sides may be far off.
+    let best = found.iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| open.len() > 3);
+    let mut from = best.cloned().unwrap_or((0.0, still));
+    for _ in 0..open.len().min(2 + open.len() / 6) {
         let peaks = open.iter().flat_map(|&knob| {
             let peaks = swarm.scan(&from.1, (knob, &lead.knobs[knob], values[knob]), None).into_iter().take(2);
             peaks.map(move |peak| (knob, peak))
@@ -249,6 +284,9 @@ fn best_turns(swarm: &Swarm, setting: &Setting, span: f64) -> Vec<(f64, Vec<f64>
             (knob, some.settle(turns, width))
         });
         let Some((knob, best)) = settled.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) else { break };
+        if best.0 <= from.0 {
+            break;
+        }
         open.retain(|&other| other != knob);
         found.push(best.clone());
         from = best;
@@ -266,7 +304,7 @@ fn ranked<'r>(setting: &Setting, mut all: Vec<Forecast<'r>>, stake: Stake, speed
             (0..speeds.len()).any(|i| (other.values[i] - forecast.values[i]).abs() * speeds[i].max(1.0) > 4.0)
         };
         if forecasts.len() < 2 && forecasts.iter().all(apart) {
-            forecasts.push(forecast);
+            forecasts.push(forecast.snapped(&speeds));
         }
     }
     Outlook { forecasts, stake, speeds }

@@ -76,7 +76,11 @@ impl<'a, 'r> Round<'a, 'r> {
                 self.sweep(&seen);
             } else if !sweeps && !self.is_done() {
                 progress(0.5 + 0.25 * n as f64, "looking for missing parts");
-                self.pursue(prospects(scene, &outlooks(scene, self.proposer.additions(&gaps))), 16);
+                for kind in [Proposer::copies, Proposer::new_shapes] {
+                    if !self.is_done() && scene.state.lineup.missing() > 0.15 * scene.state.lineup.wrong() {
+                        self.pursue(prospects(scene, &outlooks(scene, kind(&self.proposer, &gaps))), 2 * BATCH);
+                    }
+                }
             }
         }
         self.outcome()
@@ -161,7 +165,7 @@ impl<'a, 'r> Round<'a, 'r> {
         let run = |Prospect { lead, forecast, .. }: &Prospect<'r>| {
             let trial = bench.settled(bench.attempt(lead, &forecast.values, &forecast.views)?);
             let first = bench.progress(&trial);
-            let trial = if first > -0.15 { bench.improved(trial) } else { trial };
+            let trial = if first > -0.1 - 0.12 * lead.knobs.len() as f64 { bench.improved(trial) } else { trial };
             log::debug!("forecast {:.0}, then {first:.2}, then {}", forecast.gain, bench.describe(&trial));
             Some((forecast.gain, trial))
         };

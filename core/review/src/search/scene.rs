@@ -85,6 +85,10 @@ impl<'a, 'r> Scene<'a, 'r> {
         }
     }
 
+    pub fn has_shape(&self) -> bool {
+        self.views.iter().any(|view| matches!(view, View::Shape(_)))
+    }
+
     /// The probes that would go if these parts gave way to those pieces.
     pub fn stake_in(&self, is_removed: impl Fn(usize) -> bool, added: &[Piece]) -> Stake {
         let mut stake = Stake::default();

@@ -108,8 +108,15 @@ impl<'a, 'r> Swarm<'a, 'r> {
         each.fold((0.0, 0.0), |sum, (explained, kept)| (sum.0 + explained, sum.1 + kept))
     }
 
-    pub fn weight(&self) -> f64 {
-        self.tracks.iter().flat_map(|track| &track.probes).map(|probe| probe.weight).sum()
+    /// The weight of the probes that find nothing in the reference, at points that pass `shows`.
+    pub fn stray(&self, turns: &[f64], shows: impl Fn(&Vec3) -> bool) -> f64 {
+        let each = self.views.iter().zip(&self.tracks).flat_map(|(view, track)| {
+            let strays = track
+                .at(turns)
+                .filter(|(probe, _, point)| view.residual(point, &probe.direction, 2.5).is_none() && shows(point));
+            strays.map(|(probe, ..)| probe.weight * view.share_seen())
+        });
+        each.sum()
     }
 
     /// The turns of one knob at which the merit peaks, best first, each with the width that it was judged at.

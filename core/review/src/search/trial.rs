@@ -8,6 +8,7 @@ use super::scene::{Scene, State};
 use crate::edit::Edit;
 use crate::lead::Lead;
 use crate::lineup::{Lineup, Spares};
+use crate::parts::parts;
 use crate::reference::View;
 
 const MOST_STEPS: usize = 6;
@@ -76,7 +77,7 @@ impl<'r> Bench<'_, 'r> {
     pub fn attempt(&self, lead: &Lead, values: &[f64], views: &[View<'r>]) -> Option<Trial<'r>> {
         let Scene { workshop, state: base, .. } = self.scene;
         let (program, root) = workshop.variant(&base.program, &(lead.write)(values))?;
-        if root.shape_hash() == base.root.shape_hash() {
+        if parts(&root).iter().map(|part| part.key).eq(self.scene.parts.iter().map(|part| part.key)) {
             return None;
         }
         let model = workshop.build(&root)?;
@@ -132,17 +133,21 @@ impl<'r> Bench<'_, 'r> {
     pub fn improved(&self, mut trial: Trial<'r>) -> Trial<'r> {
         let (first, mut cousins) = (trial.cost(), std::mem::take(&mut trial.lead.cousins));
         for step in 0..MOST_STEPS {
-            if trial.matches() || step > 1 && self.progress(&trial) < 0.15 {
+            if trial.matches() || step > 1 + trial.values.len() / 4 && self.progress(&trial) < 0.15 {
                 break;
             }
             let before = trial.cost();
             if !trial.values.is_empty() {
                 let scene = Scene::new(self.scene.workshop, &trial.state);
-                let near = scene.polished(&self.setting(&trial), scene.state.lineup.span() / 120.0).0;
+                let (near, speeds) = scene.polished(&self.setting(&trial), scene.state.lineup.span() / 120.0);
                 let far = (near.gain < 0.5 * trial.state.lineup.wrong()).then(|| scene.turning(&self.setting(&trial)));
                 let far = far.flatten().and_then(|outlook| outlook.forecasts.into_iter().next());
                 let far = far.filter(|far| far.gain > near.gain.max(0.0) * 1.2);
-                if let Some(next) = far.iter().chain([&near]).find_map(|forecast| self.better(&trial, forecast)) {
+                let snapped = Some(near.snapped(&speeds)).filter(|snapped| snapped.values != trial.values);
+                let exact = (snapped.is_none() && self.scene.has_shape()).then_some(near);
+                if let Some(next) =
+                    [far, snapped, exact].iter().flatten().find_map(|forecast| self.better(&trial, forecast))
+                {
                     trial = next;
                 }
             }
