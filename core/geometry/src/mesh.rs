@@ -16,6 +16,7 @@ impl Mesh {
         self.triangles.is_empty()
     }
 
+    #[inline]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|v| self.vertices[v as usize])
     }
@@ -91,6 +92,7 @@ impl Bounds {
         self.min.x > self.max.x
     }
 
+    #[inline]
     pub fn union(self, other: Bounds) -> Bounds {
         Bounds { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
@@ -113,8 +115,13 @@ impl Bounds {
     }
 
     /// Zero for a point inside.
+    #[inline]
     pub fn distance_squared(&self, point: &Vec3) -> f64 {
-        (self.min - point).sup(&(point - self.max)).sup(&Vec3::zeros()).norm_squared()
+        // Plain comparisons, since `max` spends most of its time on NaN.
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        let along =
+            |axis: usize| larger(larger(self.min[axis] - point[axis], point[axis] - self.max[axis]), 0.0).powi(2);
+        along(0) + along(1) + along(2)
     }
 }
 

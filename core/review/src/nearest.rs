@@ -10,10 +10,38 @@ pub struct Hit {
     pub distance: f64,
 }
 
+struct Triangle {
+    number: usize,
+    corners: [Vec3; 3],
+    /// Zero if it has no area.
+    normal: Vec3,
+}
+
+impl Triangle {
+    fn new(number: usize, corners @ [a, b, c]: [Vec3; 3]) -> Triangle {
+        Triangle { number, corners, normal: (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default() }
+    }
+
+    #[inline]
+    fn closest(&self, point: &Vec3) -> Vec3 {
+        let [a, b, c] = self.corners;
+        let mut best = (f64::MAX, point - self.normal * (point - a).dot(&self.normal));
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            let (side, reach) = (to - from, point - from);
+            if side.cross(&reach).dot(&self.normal) <= 0.0 {
+                let on = from + side * (reach.dot(&side) / (side.norm_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+                let squared = (on - point).norm_squared();
+                best = if squared < best.0 { (squared, on) } else { best };
+            }
+        }
+        best.1
+    }
+}
+
 /// A tree of boxes. Box `n` halves its triangles between boxes `2n` and `2n + 1`.
 pub struct Nearest {
     boxes: Vec<Bounds>,
-    triangles: Vec<(usize, [Vec3; 3])>,
+    triangles: Vec<Triangle>,
 }
 
 impl Nearest {
@@ -22,11 +50,11 @@ impl Nearest {
         let mut order: Vec<(usize, Vec3)> = (0..mesh.triangles.len()).map(|t| (t, centre(t))).collect();
         let mut boxes = vec![Bounds::EMPTY; 2 * order.len().div_ceil(LEAF).next_power_of_two()];
         divide(mesh, &mut order, 1, &mut boxes);
-        Nearest { boxes, triangles: order.into_iter().map(|(t, _)| (t, mesh.corners(t))).collect() }
+        Nearest { boxes, triangles: order.into_iter().map(|(t, _)| Triangle::new(t, mesh.corners(t))).collect() }
     }
 
-    /// Looks only within `reach`, and only at the triangles that `accept` lets through.
-    pub fn find(&self, point: &Vec3, reach: f64, accept: impl Fn(usize) -> bool) -> Option<Hit> {
+    /// Looks only within `reach`, and only at the triangles whose normal `accept` lets through.
+    pub fn find(&self, point: &Vec3, reach: f64, accept: impl Fn(&Vec3) -> bool) -> Option<Hit> {
         let (mut best, mut least) = (None, reach * reach);
         let mut pending = [(0.0, 0u32, 0u32, 0u32); 40];
         pending[0] = (self.boxes[1].distance_squared(point), 1, 0, self.triangles.len() as u32);
@@ -38,11 +66,13 @@ impl Nearest {
                 continue;
             }
             if to - from <= LEAF as u32 {
-                for (triangle, corners) in self.triangles[from as usize..to as usize].iter().filter(|t| accept(t.0)) {
-                    let on = closest(corners, point);
-                    let squared = (on - point).norm_squared();
-                    if squared < least {
-                        (best, least) = (Some((*triangle, on)), squared);
+                for triangle in &self.triangles[from as usize..to as usize] {
+                    if accept(&triangle.normal) && (point - triangle.corners[0]).dot(&triangle.normal).powi(2) < least {
+                        let on = triangle.closest(point);
+                        let squared = (on - point).norm_squared();
+                        if squared < least {
+                            (best, least) = (Some((triangle.number, on)), squared);
+                        }
                     }
                 }
                 continue;
@@ -70,25 +100,13 @@ fn divide(mesh: &Mesh, triangles: &mut [(usize, Vec3)], n: usize, boxes: &mut [B
     boxes[n] = boxes[2 * n].union(boxes[2 * n + 1]);
 }
 
-fn closest(&[a, b, c]: &[Vec3; 3], point: &Vec3) -> Vec3 {
-    let normal = (b - a).cross(&(c - a));
-    let mut best: Option<(f64, Vec3)> = None;
-    for (from, to) in [(a, b), (b, c), (c, a)] {
-        let (side, reach) = (to - from, point - from);
-        if side.cross(&reach).dot(&normal) <= 0.0 {
-            let on = from + side * (reach.dot(&side) / side.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-            let squared = (on - point).norm_squared();
-            if best.is_none_or(|(least, _)| squared < least) {
-                best = Some((squared, on));
-            }
-        }
-    }
-    best.map_or_else(|| point - normal * ((point - a).dot(&normal) / normal.norm_squared()), |(_, on)| on)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn closest(corners: &[Vec3; 3], point: &Vec3) -> Vec3 {
+        Triangle::new(0, *corners).closest(point)
+    }
 
     #[test]
     fn agrees_with_trying_every_triangle() {

@@ -51,24 +51,6 @@ pub fn review(
     let mut lineups = harmony::lineups(&spares, &model);
     let lineup = lineups.remove(0);
     lineup.0.iter().zip(files).for_each(|(sighting, file)| log::debug!("{}: {sighting}", file.display()));
-    // TEMPDUMP
-    if let Ok(p) = std::env::var("DUMP") {
-        let mut s = String::new();
-        for (n, g) in lineup.0.iter().enumerate() {
-            if let crate::reference::View::Picture(v) = g.view {
-                for q in &g.comparison.unsupported {
-                    let x = v.camera.project(&q.point);
-                    s += &format!("{n} e {} {}\n", x.x, x.y);
-                }
-                for &i in &g.comparison.unexplained {
-                    let x = v.picture.tracing.points[i as usize].pixel;
-                    s += &format!("{n} m {} {}\n", x.x, x.y);
-                }
-            }
-        }
-        std::fs::write(p, s).unwrap();
-    }
-    // ENDDUMP
     let (original, workshop) =
         (State { program, root: root.into(), model: model.into(), lineup }, Workshop::new(mesher, deadline));
     let search = Search { workshop: &workshop, references, spares: &spares, original: &original };
@@ -77,6 +59,12 @@ pub fn review(
     progress(0.95, "checking the fix");
     let checker = Workshop::new(mesher, Deadline::after(GRACE));
     let fixed = (!fixes.is_empty()).then(|| search.rebuilt(&fixes, &found, &checker)).flatten();
+    // If the program matches as it is in the poses that the search came to, only a pose was wrong.
+    let unchanged = (!fixes.is_empty()).then(|| Lineup::follow(&found.views(), &original.model, false));
+    let original = State {
+        lineup: unchanged.filter(Lineup::matches).unwrap_or_else(|| original.lineup.clone()),
+        ..original.clone()
+    };
     let (verdict, findings, lineup) = judge(&original, &fixes, fixed.as_ref());
     let reason = match verdict {
         Verdict::Inconclusive => Some(format!(

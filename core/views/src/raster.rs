@@ -50,6 +50,7 @@ impl Raster {
         Raster { origin, step, width, faces, planes }
     }
 
+    #[inline]
     pub fn face_at(&self, pixel: &Vec2) -> Option<usize> {
         let cell = (pixel - self.origin) / self.step;
         if cell.x < 0.0 || cell.y < 0.0 || cell.x >= self.width as f64 || cell.y >= self.faces.len() as f64 {

@@ -83,6 +83,7 @@ impl Tracing {
         Tracing { size: self.size / factor, ink_per_pixel: self.ink_per_pixel * factor, ..self }
     }
 
+    #[inline]
     pub fn inked(&self, pixel: &Vec2) -> bool {
         let at = pixel * self.ink_per_pixel - self.ink_origin;
         let inside = at.min() >= 0.0 && at.x < self.ink.width as f64 && at.y < self.ink.height as f64;

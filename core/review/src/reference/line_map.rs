@@ -20,6 +20,8 @@ pub struct LineMap {
     height: usize,
     /// For each heading and cell, the nearest point that runs that way.
     nearest: Vec<Vec<u32>>,
+    /// Each point's pixel and heading, packed small, since looking them up is most of a review's work.
+    pieces: Vec<[f32; 4]>,
     /// The clear points, by rows of buckets, and where each bucket's begin.
     clear: Vec<u32>,
     bucket_starts: Vec<u32>,
@@ -47,25 +49,29 @@ impl LineMap {
         clear.sort_by_key(bucket_of);
         let bucket_starts =
             (0..=buckets[0] * buckets[1]).map(|b| clear.partition_point(|i| bucket_of(i) < b) as u32).collect();
-        LineMap { origin, width, height, nearest: nearest.collect(), clear, bucket_starts, buckets }
+        let pieces =
+            tracing.points.iter().map(|p| [p.pixel.x, p.pixel.y, p.heading.x, p.heading.y].map(|x| x as f32)).collect();
+        LineMap { pieces, origin, width, height, nearest: nearest.collect(), clear, bucket_starts, buckets }
     }
 
     /// The nearest point that runs about the same way, and the distance to its piece of line.
     #[inline]
-    pub fn nearest(&self, points: &[LinePoint], pixel: &Vec2, heading: &Vec2) -> Option<(usize, f64)> {
+    pub fn nearest(&self, pixel: &Vec2, heading: &Vec2) -> Option<(usize, f64)> {
         let at = (pixel - self.origin) / CELL;
-        let cell = (at.y as usize).min(self.height - 2) * self.width + (at.x as usize).min(self.width - 2);
-        let map = &self.nearest[bin_of(heading)];
-        let (mut best, mut least, mut last) = (NONE, f64::MAX, NONE);
-        for i in [map[cell], map[cell + 1], map[cell + self.width], map[cell + self.width + 1]] {
-            if i != last && i != NONE {
-                let point = &points[i as usize];
-                let squared = squared_distance(&(pixel - point.pixel), &point.heading, LinePoint::LENGTH);
-                (best, least) = if squared < least { (i, squared) } else { (best, least) };
-            }
-            last = i;
-        }
-        (best != NONE).then(|| (best as usize, least.sqrt()))
+        let [column, row] =
+            [(at.x, self.width), (at.y, self.height)].map(|(at, size)| (at as i32).clamp(0, size as i32 - 2) as usize);
+        let cells = &self.nearest[bin_of(heading)][row * self.width + column..];
+        let around = [cells[0], cells[1], cells[self.width], cells[self.width + 1]];
+        let (x, y) = (pixel.x as f32, pixel.y as f32);
+        let squared = |i: u32| {
+            let [u, v, cos, sin] = *self.pieces.get(i as usize)?;
+            let beyond = ((x - u) * cos + (y - v) * sin).abs() - LinePoint::LENGTH as f32;
+            Some(((x - u) * sin - (y - v) * cos).powi(2) + (0.5 * (beyond + beyond.abs())).powi(2))
+        };
+        // Numbers that are not negative order as their bits do, which spares a branch that cannot be foreseen.
+        let keyed = |i: u32| Some(u64::from(squared(i)?.to_bits()) << 32 | u64::from(i));
+        let least = keyed(around[0])?.min(keyed(around[1])?).min(keyed(around[2])?.min(keyed(around[3])?));
+        Some((least as u32 as usize, f64::from(f32::from_bits((least >> 32) as u32).sqrt())))
     }
 
     pub fn clear(&self) -> &[u32] {

@@ -45,8 +45,9 @@ impl Picture {
     }
 
     /// The nearest point that runs the same way, and how far off it is.
+    #[inline]
     pub fn nearest(&self, pixel: &Vec2, heading: &Vec2) -> Option<(usize, f64)> {
-        self.map.nearest(&self.tracing.points, pixel, heading)
+        self.map.nearest(pixel, heading)
     }
 
     fn leaves_out(&self, pixel: &Vec2) -> bool {

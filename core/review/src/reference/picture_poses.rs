@@ -44,6 +44,11 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
         if new.cost < CLEARLY_BETTER * old.cost || new.matches { other } else { best }
     };
     let mut best = search(picture, model, usual, Vec3::z(), deadline);
+    if let View::Picture(like) = best[0].view
+        && is_below(&best, 1.0)
+    {
+        best = ranked(best.into_iter().chain(glimpse(like, model)));
+    }
     if usual == Style::SeeThrough && is_below(&best, 1.0) {
         let mut opaque = refined(changed(&best[..best.len().min(3)], &|view| view.style = Style::Opaque), model, 3.0);
         if is_below(&best, 0.8) && is_below(&opaque, 0.8) {

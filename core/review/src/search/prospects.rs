@@ -1,5 +1,6 @@
 //! Forecasts for many leads, in the order in which to build them.
 
+use cadreview_geometry::Span;
 use rayon::prelude::*;
 
 use super::forecast::{Forecast, Outlook};
@@ -9,8 +10,8 @@ use crate::lead::Lead;
 pub struct Prospect<'r> {
     pub lead: Lead,
     pub forecast: Forecast<'r>,
-    /// Equal for knobs that move the same things in the same way.
-    pub class: Option<i64>,
+    /// Equal for knobs of one statement that move the same things in the same way.
+    pub class: Option<(Span, i64, i64)>,
 }
 
 /// The leads that have any effect, in their own order, each with its outlook.
@@ -33,7 +34,7 @@ pub fn prospects<'r>(scene: &Scene, outlooks: &[(Lead, Outlook<'r>)]) -> Vec<Pro
     for (lead, outlook) in outlooks {
         let simplicity = 1.0 - lead.least_price().min(40.0) / 200.0;
         for forecast in outlook.forecasts.iter().filter(|forecast| forecast.gain > -0.2 * scene.state.lineup.wrong()) {
-            let class = (forecast.gain * 2.0).round() as i64 * 4096 + outlook.stake.total() as i64;
+            let class = (lead.site, (forecast.gain * 2.0).round() as i64, outlook.stake.total() as i64);
             let prospect =
                 Prospect { lead: lead.clone(), forecast: forecast.clone(), class: lead.is_knob().then_some(class) };
             prospects.push((forecast.gain * simplicity, prospect));
