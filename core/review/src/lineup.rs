@@ -4,7 +4,7 @@ use cadreview_task::Deadline;
 use rayon::prelude::*;
 
 use crate::model::Model;
-use crate::reference::{Comparison, Reference, Sighting, TOLERANCE, View};
+use crate::reference::{Comparison, Reference, Sighting, View};
 
 /// One sighting for each reference.
 #[derive(Clone)]
@@ -102,6 +102,6 @@ impl<'r> Lineup<'r> {
 
     /// The smallest difference that every reference would show.
     pub fn resolution_mm(&self) -> f64 {
-        self.0.iter().map(|sighting| TOLERANCE / sighting.view.pixels_per_mm()).fold(0.0, f64::max)
+        self.0.iter().map(|sighting| sighting.view.resolution_mm()).fold(0.0, f64::max)
     }
 }

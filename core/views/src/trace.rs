@@ -31,7 +31,6 @@ pub struct Tracing {
     /// Where a line could lie without a point of its own, as in a thicket of lines.
     ink: Plane,
     ink_origin: Vec2,
-    ink_per_pixel: f64,
 }
 
 /// Larger objects are scaled down to this: the search gains nothing from more.
@@ -73,19 +72,12 @@ impl Tracing {
             cut_off,
             ink,
             ink_origin,
-            ink_per_pixel: 1.0,
         })
-    }
-
-    /// The same lines in pixels `factor` times as large, so that a looser tolerance is as many pixels as before.
-    pub fn coarsened(mut self, factor: f64) -> Tracing {
-        self.points.iter_mut().for_each(|point| point.pixel /= factor);
-        Tracing { size: self.size / factor, ink_per_pixel: self.ink_per_pixel * factor, ..self }
     }
 
     #[inline]
     pub fn inked(&self, pixel: &Vec2) -> bool {
-        let at = pixel * self.ink_per_pixel - self.ink_origin;
+        let at = pixel - self.ink_origin;
         let inside = at.min() >= 0.0 && at.x < self.ink.width as f64 && at.y < self.ink.height as f64;
         inside && self.ink.at(at.x as usize, at.y as usize) > 0.0
     }

@@ -34,7 +34,7 @@ impl Reference {
         Ok(if is_mesh_file(path) {
             Reference::Shape(Shape::new(read_mesh(path)?, tolerance))
         } else {
-            Reference::Picture(Picture::new(read_picture(path)?))
+            Reference::Picture(Picture::new(read_picture(path)?, tolerance.unwrap_or_default()))
         })
     }
 
@@ -207,6 +207,12 @@ impl<'r> View<'r> {
 
     pub fn pixels_per_mm(&self) -> f64 {
         either!(self, view => view.pixels_per_mm())
+    }
+
+    /// The smallest difference that counts.
+    pub fn resolution_mm(&self) -> f64 {
+        let pixels = if let View::Picture(view) = self { view.tolerance() } else { TOLERANCE };
+        pixels / self.pixels_per_mm()
     }
 
     /// About how much of a model's edges or surface the reference shows.

@@ -26,17 +26,19 @@ pub struct Picture {
     pub(super) bounds: Bounds,
     /// Directions all round, and how far the lines reach in each.
     outline: Vec<(Vec2, f64)>,
+    /// What the user wants ignored, in millimetres of the model.
+    ignored_mm: f64,
 }
 
 impl Picture {
-    pub fn new(tracing: Tracing) -> Picture {
+    pub fn new(tracing: Tracing, ignored_mm: f64) -> Picture {
         let reach = |n: u32| {
             let (y, x) = (f64::from(n) * 360.0 / f64::from(OUTLINE_SIDES)).to_radians().sin_cos();
             let clear = tracing.points.iter().filter(|point| point.clear);
             (Vec2::new(x, y), clear.map(|point| point.pixel.x * x + point.pixel.y * y).fold(f64::MIN, f64::max))
         };
         let outline = (0..OUTLINE_SIDES).map(reach).collect();
-        Picture { map: LineMap::new(&tracing), bounds: tracing.bounds(), outline, tracing }
+        Picture { map: LineMap::new(&tracing), bounds: tracing.bounds(), outline, ignored_mm, tracing }
     }
 
     /// Of the lines that a model must explain.
@@ -69,6 +71,10 @@ fn cost_at(distance: f64) -> f64 {
 impl<'r> PictureView<'r> {
     pub(super) fn pixels_per_mm(&self) -> f64 {
         self.camera.scale
+    }
+
+    pub(super) fn tolerance(&self) -> f64 {
+        TOLERANCE.max(self.picture.ignored_mm * self.camera.scale)
     }
 
     pub(super) fn span(&self) -> f64 {
@@ -238,16 +244,18 @@ impl<'r> PictureView<'r> {
         let Picture { tracing, map, .. } = self.picture;
         let mut result = Comparison::default();
         let mut firmness = Vec::new();
-        let mut nearest = vec![FAR * FAR; tracing.points.len()];
+        let tolerance = self.tolerance();
+        let reach = FAR.max(tolerance + 1.0);
+        let mut nearest = vec![reach * reach; tracing.points.len()];
         for stroke in self.strokes(model, self.style, STROKE, Role::Possible) {
-            for i in map.around(&stroke.pixel, FAR) {
+            for i in map.around(&stroke.pixel, reach) {
                 let offset = tracing.points[i].pixel - stroke.pixel;
                 // A line that crosses explains less than one that runs alongside.
                 let crossing = tracing.points[i].heading.perp(&stroke.heading).powi(2) * 0.5;
                 nearest[i] = nearest[i].min(squared_distance(&offset, &stroke.heading, stroke.length / 2.0) + crossing);
             }
             if stroke.role == Role::Certain {
-                let mut distance = self.picture.nearest(&stroke.pixel, &stroke.heading).map_or(FAR, |found| found.1);
+                let mut distance = self.picture.nearest(&stroke.pixel, &stroke.heading).map_or(reach, |found| found.1);
                 // A faint line beside a dark one has ink and no ridge of its own.
                 let across = Vec2::new(-stroke.heading.y, stroke.heading.x);
                 if let Some(side) = [0.0, 0.7, -0.7]
@@ -258,7 +266,7 @@ impl<'r> PictureView<'r> {
                 }
                 result.cost += stroke.length * cost_at(distance);
                 result.total += stroke.length;
-                if distance > TOLERANCE {
+                if distance > tolerance {
                     result.extra += stroke.length;
                     result.unsupported.push(model.stroke_probe(&stroke));
                     let has_ink_nearby =
@@ -267,7 +275,7 @@ impl<'r> PictureView<'r> {
                 }
             }
         }
-        let is_unexplained = |i: usize| nearest[i] > TOLERANCE * TOLERANCE;
+        let is_unexplained = |i: usize| nearest[i] > tolerance * tolerance;
         for &i in map.clear() {
             result.cost += LinePoint::LENGTH * cost_at(nearest[i as usize].sqrt());
             // Tracing leaves lone points where lines meet.
