@@ -75,13 +75,16 @@ impl Shift<'_> {
     }
 }
 
+/// A part that a triangle lies on, and the part's own triangle there.
+type Owner = (u32, u32);
+
 pub struct Anatomy<'a> {
     pub model: &'a Model,
     keys: Vec<u64>,
     /// One for each part; none for a part that is empty or flat.
     pub pieces: Vec<Option<Piece>>,
-    /// For each triangle, the parts that it lies on and their triangles there.
-    owners: Vec<OnceLock<Box<[(u32, u32)]>>>,
+    /// For each triangle.
+    owners: Vec<OnceLock<Box<[Owner]>>>,
     /// Each vertex with each triangle around it, in order.
     fans: OnceLock<Vec<(u32, u32)>>,
 }
@@ -101,7 +104,7 @@ impl<'a> Anatomy<'a> {
         self.model.diagonal() * 1e-5 + 4e-6
     }
 
-    pub fn owners(&self, triangle: u32) -> &[(u32, u32)] {
+    pub fn owners(&self, triangle: u32) -> &[Owner] {
         self.owners[triangle as usize].get_or_init(|| {
             let normal = self.model.surface.normals[triangle as usize];
             let middle = self.model.mesh().corners(triangle as usize).iter().sum::<Vec3>() / 3.0;
@@ -161,8 +164,8 @@ impl Motion<'_> {
             let (mut planes, mut pull) = (Mat3::identity() * 1e-5, Vec3::zeros());
             for triangle in anatomy.fan(vertex).filter(|&triangle| !anatomy.owners(triangle).is_empty()) {
                 let (owners, normal) = (anatomy.owners(triangle), anatomy.model.surface.normals[triangle as usize]);
-                let carry = |&(part, own): &(u32, u32)| shifts[part as usize].as_ref()?.carry(own as usize, &point);
-                let reaches = |&&(part, _): &&(u32, u32)| {
+                let carry = |&(part, own): &Owner| shifts[part as usize].as_ref()?.carry(own as usize, &point);
+                let reaches = |&&(part, _): &&Owner| {
                     let piece = anatomy.pieces[part as usize].as_ref();
                     owners.len() == 1
                         || piece.is_some_and(|piece| piece.triangle_at(&point, &normal, anatomy.slack()).is_some())

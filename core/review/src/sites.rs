@@ -34,10 +34,8 @@ impl<'p> Site<'p> {
 fn own_files(program: &Program) -> impl Iterator<Item = u32> {
     let included = (1..program.file_count()).filter(|&file| !program.source(file).is_library);
     let is_small = included.clone().map(|file| program.source(file).text.len()).sum::<usize>() <= MOST_INCLUDED_BYTES;
-    let folder = program.source(0).path.canonicalize().ok();
-    let is_beside =
-        move |file: u32| program.source(file).path.parent() == folder.as_deref().and_then(|path| path.parent());
-    [0].into_iter().chain(included.filter(move |&file| is_small || is_beside(file)))
+    let folder = |file: u32| Some(program.source(file).path.canonicalize().ok()?.parent()?.to_owned());
+    [0].into_iter().chain(included.filter(move |&file| is_small || folder(file) == folder(0)))
 }
 
 /// Parents come before their children.

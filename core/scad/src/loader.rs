@@ -51,7 +51,10 @@ pub fn load(main: Source, first_folders: &[PathBuf]) -> Result<(Vec<Arc<Source>>
             } else {
                 let file = sources.len() as u32;
                 let is_library = source.is_library || path != source.folder().join(written);
-                sources.push(Arc::new(Source { is_library, ..Source::parse(&real_path, source::read(&path)?, file)? }));
+                sources.push(Arc::new(Source {
+                    is_library,
+                    ..Source::parse(&shortened(&real_path), source::read(&path)?, file)?
+                }));
                 numbers.insert(real_path, file);
                 Link::File(file)
             };
@@ -60,6 +63,11 @@ pub fn load(main: Source, first_folders: &[PathBuf]) -> Result<(Vec<Arc<Source>>
         all_links.push(links);
     }
     Ok((sources, all_links))
+}
+
+/// As messages and findings should name it: from the working folder, if it lies within.
+fn shortened(path: &Path) -> PathBuf {
+    env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).to_owned()
 }
 
 fn is_font(path: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cadreview_task::{Code, Error, Result};
-use image::{DynamicImage, ImageDecoder, ImageReader, Pixel, Rgb, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Pixel, Rgb, RgbImage};
 
 use crate::Tracing;
 
@@ -12,17 +12,18 @@ const MOST_PIXELS: u64 = 40_000_000;
 
 /// Reads a PNG, JPEG or WebP file and finds the object's lines in it.
 pub fn read_picture(path: &Path) -> Result<Tracing> {
-    let picture = on_paper(decode(path)?);
-    Tracing::new(&picture)
+    let (picture, format) = decode(path)?;
+    Tracing::new(&on_paper(picture), format != Some(ImageFormat::Png))
         .ok_or_else(|| Error::in_file(Code::BadFile, path, "the picture is blank: it shows no object"))
 }
 
-fn decode(path: &Path) -> Result<DynamicImage> {
+fn decode(path: &Path) -> Result<(DynamicImage, Option<ImageFormat>)> {
     let damaged =
         |cause| Error::in_file(Code::BadFile, path, format!("not a whole PNG, JPEG or WebP picture ({cause})"));
     let reader = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
         .map_err(|cause| Error::in_file(Code::Io, path, cause))?;
+    let format = reader.format();
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MOST_PIXELS {
@@ -32,7 +33,7 @@ fn decode(path: &Path) -> Result<DynamicImage> {
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
-    Ok(picture)
+    Ok((picture, format))
 }
 
 /// Lays a transparent picture on white paper, or on black if it is drawn in light colours alone.

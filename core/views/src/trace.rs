@@ -41,22 +41,22 @@ const MARGIN: u32 = 8;
 const FEWEST_POINTS: usize = 24;
 
 impl Tracing {
-    /// `None` if the picture shows no object.
-    pub fn new(picture: &RgbImage) -> Option<Tracing> {
+    /// `None` if the picture shows no object. A `lossy` one has ripples beside its edges.
+    pub fn new(picture: &RgbImage, lossy: bool) -> Option<Tracing> {
         let background = Background::of(picture);
         let (left, top, width, height) = background.object_box(picture)?;
         let longest = width.max(height) - 2 * MARGIN.min(width.max(height) / 2);
         if longest > LONGEST_OBJECT + LONGEST_OBJECT / 4 {
             let shrink = |side: u32| (u64::from(side) * u64::from(LONGEST_OBJECT) / u64::from(longest)).max(1) as u32;
             let (width, height) = (shrink(picture.width()), shrink(picture.height()));
-            return Tracing::new(&imageops::resize(picture, width, height, imageops::FilterType::Triangle));
+            return Tracing::new(&imageops::resize(picture, width, height, imageops::FilterType::Triangle), lossy);
         }
         let pixel = |x: usize, y: usize| picture.get_pixel(left + x as u32, top + y as u32).0;
         let plane = |value: &dyn Fn(usize, usize) -> f32| Plane::from_fn(width as usize, height as usize, value);
         let contrast = plane(&|x, y| background.distance(pixel(x, y), top + y as u32));
         let shaded = is_shaded(&contrast, pixel);
         let (mut points, ink) = if shaded {
-            steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), &contrast)
+            steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), &contrast, lossy)
         } else {
             ridges::trace(&contrast)
         };

@@ -17,6 +17,9 @@ use crate::sites::Site;
 /// Stands for a number to be fitted. No program can hold this character outside a string.
 const BLANK: &str = "\0";
 
+/// A primitive's name, its arguments, its `center` argument, and a start for each blank.
+type Template = (&'static str, Vec<String>, Option<String>, Vec<f64>);
+
 fn argument<'p>(call: &'p Call, name: &str, position: Option<usize>) -> Option<&'p Expr> {
     let named = call.arguments.iter().find(|argument| argument.name.as_deref() == Some(name));
     let unnamed = || call.arguments.iter().filter(|argument| argument.name.is_none()).nth(position?);
@@ -87,8 +90,7 @@ impl Proposer<'_> {
         let radii = [style.named("d", &width), style.named("r", &width)];
         let boxed = |sides: &[&str]| format!("[{}]", style.list(sides.iter().copied()));
         let (across, tall, blank) = (sizes.across, sizes.tall, |name| style.named(name, BLANK));
-        // Each is a name, its arguments, whether it is centred, and a start for each blank.
-        let mut shapes: Vec<(&str, Vec<String>, Option<String>, Vec<f64>)> = Vec::new();
+        let mut shapes: Vec<Template> = Vec::new();
         match (&*call.name, &height) {
             ("cube", Some(height)) => {
                 let deep = sizes.depth.map(text).filter(|depth| *depth != width).map(|depth| style.named("d", &depth));
@@ -150,7 +152,7 @@ impl Proposer<'_> {
                 .filter(|sides| sides.iter().all(|&side| side > 0.0))
                 .collect()
         };
-        let lead = |(name, arguments, center, starts): (&str, Vec<String>, Option<String>, Vec<f64>)| {
+        let lead = |(name, arguments, center, starts): Template| {
             let with = |facets: Option<&String>, bits| {
                 let all = arguments.iter().chain(&center).chain(facets).cloned();
                 self.swap(site, sizes.width, style.call(name, all), &starts, bits)

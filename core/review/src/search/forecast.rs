@@ -172,7 +172,7 @@ impl<'r> Scene<'_, 'r> {
                 let (_, turns) = some.settle(alone(turn), width);
                 let values = all.values(setting.values, &turns);
                 if turns.iter().any(|turn| turn.abs() > 1.0) {
-                    let gain = shown.support(&self.views, &turns) + shown.explained_and_kept(&turns).0 - now;
+                    let gain = shown.support(&self.views, &turns) + shown.explained(&turns) - now;
                     forecasts.push(Forecast { values, gain, views: self.views.clone() });
                 }
             }
@@ -243,9 +243,8 @@ impl<'r> Scene<'_, 'r> {
             // What is added inside the solid, or cut outside it, does not show.
             let margin = 2.0 / lineup.pixels_per_mm();
             let stray = few.stray(&turns, |point| self.state.model.holds(point, margin) == Some(all[chosen[0]].cuts));
-            let ((explained, kept), scale) =
-                (swarm.explained_and_kept(&turns), added.len() as f64 / chosen.len() as f64);
-            let explained = (explained * scale).min(lineup.missing());
+            let (kept, scale) = (swarm.kept(&turns), added.len() as f64 / chosen.len() as f64);
+            let explained = (swarm.explained(&turns) * scale).min(lineup.missing());
             let relief = relief - (kept * scale - (at_risk - stake.unsupported)).clamp(0.0, stake.unsupported);
             // Other parts may yet hide the strays, so they count for less and never for all.
             let gain = relief + explained * (0.3 + 0.7 * explained / (explained + 0.7 * stray * scale + 1e-9));
@@ -267,7 +266,12 @@ fn best_turns(swarm: &Swarm, setting: &Setting, span: f64) -> Vec<(f64, Vec<f64>
     let hints = lead.hints.iter().map(|hint| swarm.turns(values, hint));
     let hints = hints.map(|turns| (few.merit(swarm.views, &turns, span / 150.0), turns));
     let starts = hints.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(3).map(|hint| hint.1).chain([still.clone()]);
-    let mut found = starts.map(|turns| some.settle(turns, span / 100.0)).collect_vec();
+    // Merit alone would flatten a shape, so that two of its edges get the credit for one line.
+    let settle = |turns: Vec<f64>, width: f64| {
+        let (merit, turns) = some.settle(turns, width);
+        (if values.len() > 1 { 0.2 * merit + some.explained(&turns) } else { merit }, turns)
+    };
+    let mut found = starts.map(|turns| settle(turns, span / 100.0)).collect_vec();
     let mut open =
         (0..values.len()).filter(|&knob| lead.knobs[knob].reach > 0.0 && swarm.speeds[knob] > 0.0).collect_vec();
     // With many knobs, the start is a fit to the gap and one of its sides may be far off.
@@ -275,13 +279,13 @@ fn best_turns(swarm: &Swarm, setting: &Setting, span: f64) -> Vec<(f64, Vec<f64>
     let mut from = best.cloned().unwrap_or((0.0, still));
     for _ in 0..open.len().min(2 + open.len() / 6) {
         let peaks = open.iter().flat_map(|&knob| {
-            let peaks = swarm.scan(&from.1, (knob, &lead.knobs[knob], values[knob]), None).into_iter().take(2);
+            let peaks = swarm.scan(&from.1, (knob, &lead.knobs[knob], values[knob]), None).into_iter().take(3);
             peaks.map(move |peak| (knob, peak))
         });
         let settled = peaks.map(|(knob, (turn, width))| {
             let mut turns = from.1.clone();
             turns[knob] = turn;
-            (knob, some.settle(turns, width))
+            (knob, settle(turns, width))
         });
         let Some((knob, best)) = settled.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) else { break };
         if best.0 <= from.0 {

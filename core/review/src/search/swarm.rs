@@ -99,13 +99,21 @@ impl<'a, 'r> Swarm<'a, 'r> {
         each.sum()
     }
 
-    /// The weight of the unexplained lines or faces that the probes come to lie on, and of the unsupported ones.
-    pub fn explained_and_kept(&self, turns: &[f64]) -> (f64, f64) {
+    /// The weight of the unexplained lines or faces that the probes come to lie on.
+    pub fn explained(&self, turns: &[f64]) -> f64 {
+        self.sum_over_views(turns, |view, probes, before| view.explained(probes, before))
+    }
+
+    /// The weight of the unsupported ones that they come to lie on.
+    pub fn kept(&self, turns: &[f64]) -> f64 {
+        self.sum_over_views(turns, |view, probes, before| view.covered(probes, &before.comparison.unsupported))
+    }
+
+    fn sum_over_views(&self, turns: &[f64], weigh: impl Fn(&View, &[Probe], &Before) -> f64) -> f64 {
         let each = self.views.iter().zip(&self.tracks).zip(self.before).map(|((view, track), before)| {
-            let probes = track.at(turns).map(|(probe, _, point)| Probe { point, ..*probe }).collect_vec();
-            (view.explained(&probes, before), view.covered(&probes, &before.comparison.unsupported))
+            weigh(view, &track.at(turns).map(|(probe, _, point)| Probe { point, ..*probe }).collect_vec(), before)
         });
-        each.fold((0.0, 0.0), |sum, (explained, kept)| (sum.0 + explained, sum.1 + kept))
+        each.sum()
     }
 
     /// The weight of the probes that find nothing in the reference, at points that pass `shows`.

@@ -9,8 +9,11 @@ const PER_LEVEL: f32 = 0.36;
 /// Steps in levels out of 255. Facets of a circle with 100 sides differ by up to 13.
 const FAINT: f32 = 6.0;
 const CLEAR: f32 = 16.0;
+/// Lossy compression leaves ripples of up to this share of an edge's step, as far off as its blocks are wide.
+const RIPPLE: f32 = 0.25;
+const BLOCK: isize = 8;
 
-pub fn trace(channels: [Plane; 3], contrast: &Plane) -> (Vec<LinePoint>, Plane) {
+pub fn trace(channels: [Plane; 3], contrast: &Plane, lossy: bool) -> (Vec<LinePoint>, Plane) {
     let (width, height) = (contrast.width, contrast.height);
     let smooth = channels.each_ref().map(|channel| channel.blurred(SIGMA));
     let gradient = |x, y| {
@@ -27,13 +30,15 @@ pub fn trace(channels: [Plane; 3], contrast: &Plane) -> (Vec<LinePoint>, Plane) 
         (gx * gx + gy * gy).sqrt() / PER_LEVEL
     });
     let object = without_axes(contrast);
+    let strongest_nearby = lossy.then(|| step.dilated(BLOCK));
     let mut found = Vec::new();
     for y in 0..height {
         for x in (0..width).filter(|&x| step.at(x, y) > FAINT) {
             // Screenshots are seldom antialiased, so one pixel's gradient says little about the direction.
             let around = (0..9).map(|i| gradient((x + i % 3).saturating_sub(1), (y + i / 3).saturating_sub(1)));
             let (xx, xy, yy) = around.fold((0.0, 0.0, 0.0), |s, (p, q)| (s.0 + p * p, s.1 + p * q, s.2 + q * q));
-            let clear = step.at(x, y) > CLEAR && object.as_ref().is_none_or(|mask| mask.at(x, y) > 0.0);
+            let ripple = strongest_nearby.as_ref().map_or(0.0, |strongest| RIPPLE * strongest.at(x, y));
+            let clear = step.at(x, y) > CLEAR.max(ripple) && object.as_ref().is_none_or(|mask| mask.at(x, y) > 0.0);
             found.extend(peak(&step, x, y, &principal(xx, xy, yy).0, clear).map(|point| (step.at(x, y), point)));
         }
     }

@@ -1,0 +1,59 @@
+//! What a review may claim.
+
+use cadreview_tests::{Folder, repository};
+
+use crate::case::{Case, Look, STAND, with};
+
+const LOOKS: [Look; 4] = [Look::Pen, Look::Opaque, Look::Shaded, Look::Mesh];
+
+#[test]
+fn a_right_program_matches() {
+    for look in LOOKS {
+        let case = Case::of(STAND, look);
+        let result = case.review(STAND, &[]);
+        assert!(result["verdict"] == "match" && result["findings"].as_array().unwrap().is_empty(), "{result:#}");
+        assert!((0.05..0.5).contains(&result["resolution_mm"].as_f64().unwrap()), "{result:#}");
+        assert_eq!(case.fixed(), STAND);
+    }
+}
+
+#[test]
+fn another_object_is_never_matched_and_changes_nothing() {
+    let mug = "difference() { cylinder(d = 40, h = 50); translate([0, 0, 3]) cylinder(d = 34, h = 50); }
+        translate([22, 0, 25]) rotate([90, 0, 0]) rotate_extrude() translate([12, 0]) square(4, true);";
+    for look in LOOKS {
+        let case = Case::of(mug, look);
+        let result = case.review(STAND, &[]);
+        assert!(result["verdict"] == "inconclusive" || result["verdict"] == "differs", "{look:?}: {result:#}");
+        assert!(result["reason"].is_string());
+        assert_eq!(case.fixed(), STAND);
+    }
+}
+
+#[test]
+fn a_tolerance_ignores_smaller_differences_only() {
+    for look in [Look::Pen, Look::Shaded, Look::Mesh] {
+        let (case, wrong) = (Case::of(STAND, look), with(STAND, "h = 30", "h = 31.5"));
+        let result = case.review(&wrong, &["--tolerance", "2"]);
+        assert!(result["verdict"] == "match" && result["resolution_mm"] == 2.0, "{look:?}: {result:#}");
+        assert_eq!(case.review(&wrong, &["--tolerance", "0.5"])["verdict"], "fixed", "{look:?}");
+        assert_eq!(case.fixed(), STAND);
+    }
+}
+
+#[test]
+fn equal_inputs_give_equal_results() {
+    let (case, wrong) = (Case::of(STAND, Look::Pen), with(STAND, "translate([50, 10, 5]) cube([6, 10, 9]);\n", ""));
+    assert_eq!(case.review(&wrong, &[]), case.review(&wrong, &[]));
+}
+
+#[test]
+fn the_readme_example_is_repaired() {
+    let (folder, example) = (Folder::with(&[]), repository("examples/bracket"));
+    let [program, front, side] =
+        ["bracket.scad", "front.png", "side.png"].map(|name| example.join(name).display().to_string());
+    assert_eq!(folder.json(&["review", &program, &front, &side, "--fix", "fixed.scad"], 1)["verdict"], "fixed");
+    let right = with(&std::fs::read_to_string(&program).unwrap(), "width - 16", "width - 12");
+    assert_eq!(String::from_utf8(folder.read("fixed.scad")).unwrap(), right);
+    assert_eq!(folder.json(&["review", "fixed.scad", &front, &side], 0)["verdict"], "match");
+}
