@@ -73,6 +73,7 @@ impl Knob {
 
 pub type Writer = Arc<dyn Fn(&[f64]) -> Vec<Edit> + Send + Sync>;
 pub type Pricer = Arc<dyn Fn(&[f64]) -> f64 + Send + Sync>;
+pub type Rule = Arc<dyn Fn(&[f64]) -> bool + Send + Sync>;
 /// Edits without blanks, each with the value of the one knob that it amounts to.
 pub type Spellings = Arc<dyn Fn() -> Vec<(f64, Lead)> + Send + Sync>;
 
@@ -87,6 +88,8 @@ pub struct Lead {
     pub write: Writer,
     /// How unlikely the edit is, in bits.
     pub price: Pricer,
+    /// What the values must keep to together, such as a box having some thickness.
+    pub rule: Option<Rule>,
     /// Values worth a look, reached in a straight line from the start.
     pub hints: Vec<Vec<f64>>,
     /// Changes of the values that push one end of the part outward, where it may be buried or stand clear.
@@ -110,6 +113,7 @@ impl Lead {
             knobs,
             write: Arc::new(write),
             price: Arc::new(move |values| bits + values.iter().map(|&value| crate::numbers::bits(value)).sum::<f64>()),
+            rule: None,
             hints: Vec::new(),
             pushes: Vec::new(),
             cousins: Vec::new(),
@@ -119,6 +123,16 @@ impl Lead {
 
     pub fn fixed(blame: (Option<Fault>, Span, Cause), bits: f64, edits: Vec<Edit>) -> Lead {
         Lead::fitted(blame, bits, Vec::new(), move |_| edits.clone())
+    }
+
+    /// With its blanks filled in.
+    pub fn at(&self, values: &[f64]) -> Lead {
+        Lead::fixed((self.fault, self.site, self.cause.clone()), (self.price)(values), (self.write)(values))
+    }
+
+    pub fn admits(&self, values: &[f64]) -> bool {
+        values.iter().zip(&self.knobs).all(|(value, knob)| *value >= knob.least)
+            && self.rule.as_ref().is_none_or(|rule| rule(values))
     }
 
     /// Whether it turns one number of the program as it stands.

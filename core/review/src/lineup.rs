@@ -87,6 +87,11 @@ impl<'r> Lineup<'r> {
         1.0 - self.wrong() / self.sum(|each| each.total).max(1.0)
     }
 
+    /// Whether part of the model could change without any reference showing it.
+    pub fn has_blind_side(&self) -> bool {
+        self.0.iter().all(|sighting| sighting.view.share_seen() < 1.0)
+    }
+
     pub fn matches(&self) -> bool {
         self.0.iter().all(|sighting| sighting.comparison.matches)
     }

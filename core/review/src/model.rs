@@ -85,6 +85,16 @@ impl Model {
         probe.faces.iter().dedup().any(has_opposite)
     }
 
+    /// The area of either surface that lies further than `distance` from the other.
+    pub fn area_apart(&self, other: &Model, distance: f64) -> f64 {
+        let apart = |from: &Model, to: &Model| {
+            let each = from.area() / 3000.0;
+            let probes = from.surface_probes(each, from.crease_length() / 1000.0 + distance, each);
+            each * probes.iter().filter(|p| to.nearest(&p.point, distance).is_none() && !from.is_film(p)).count() as f64
+        };
+        apart(self, other) + apart(other, self)
+    }
+
     pub fn face_area(&self, triangle: usize) -> f64 {
         let [a, b, c] = self.mesh().corners(triangle);
         (b - a).cross(&(c - a)).norm() / 2.0

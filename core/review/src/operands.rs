@@ -129,3 +129,12 @@ fn gather<'p>(here: Operand<'p>, found: &mut Vec<Operand<'p>>) {
     found.push(here);
     inside.into_iter().for_each(|operand| gather(operand, found));
 }
+
+/// The value of a literal, with its sign.
+pub fn number_in(expr: &Expr) -> Option<f64> {
+    match &expr.kind {
+        ExprKind::Number(value) => Some(*value),
+        ExprKind::Negate(inner) => number_in(inner).map(|value| -value),
+        _ => None,
+    }
+}

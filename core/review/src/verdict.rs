@@ -27,6 +27,9 @@ const PROVEN: f64 = 0.8;
 /// For rebuilding the fixed program after the search has used its time.
 const GRACE: Duration = Duration::from_secs(40);
 
+const OPEN: &str = "The edit removes every difference that shows, but other values would too, and give another solid. \
+    A view from another side would decide.";
+
 /// A program that has been built.
 pub struct Subject<'a> {
     pub program: Program,
@@ -71,6 +74,7 @@ pub fn review(
             "At best {:.0}% of what the model and the references show agrees. They may be of another object.",
             100.0 * lineup.agreement()
         )),
+        Verdict::Differs if lineup.matches() => Some(OPEN.to_owned()),
         Verdict::Differs => Some(format!(
             "{:.1}% of what the model and the references show is unexplained.",
             (100.0 - 100.0 * lineup.agreement()).max(0.1)
@@ -113,6 +117,7 @@ fn judge<'l, 'r>(
     };
     match fixed {
         _ if before.matches() => (Verdict::Match, Vec::new(), before),
+        Some(fixed) if fixed.matches() && fixes.iter().any(|fix| fix.is_open) => (Verdict::Differs, all(0.7), fixed),
         Some(fixed) if fixed.matches() => (Verdict::Fixed, all(0.97), fixed),
         Some(fixed) if removed > PROVEN && fixed.agreement() > 0.9 => (Verdict::Differs, all(0.8 * removed), fixed),
         _ if before.agreement().max(fixed.map_or(0.0, Lineup::agreement) - 0.2) < ALIKE => {
@@ -139,6 +144,7 @@ fn suspicion(original: &State, best: Option<&Fix>) -> Finding {
         progress: 0.0,
         share: 1.0,
         alternatives: Vec::new(),
+        is_open: false,
     };
     finding(program, &fix, false, 0.6 * lacks)
 }

@@ -1,7 +1,7 @@
 //! A missing statement that the program nearly has: a copy of another, or a call of an unused module.
 
 use cadreview_geometry::Span;
-use cadreview_scad::ast::{Expr, ExprKind, StatementKind};
+use cadreview_scad::ast::{ExprKind, StatementKind};
 use itertools::{Itertools, iproduct};
 
 use super::Proposer;
@@ -11,20 +11,12 @@ use crate::gaps::Gap;
 use crate::lead::{Cause, Fault, Lead};
 use crate::model::evenly;
 use crate::numbers::{bits, spelled};
-use crate::operands::operands;
+use crate::operands::{number_in, operands};
 use crate::sites::Site;
 use crate::style::after_statement;
 
 const MOST_ORIGINALS: usize = 40;
 const LONGEST_COPY: usize = 700;
-
-fn number_in(expr: &Expr) -> Option<f64> {
-    match &expr.kind {
-        ExprKind::Number(value) => Some(*value),
-        ExprKind::Negate(inner) => number_in(inner).map(|value| -value),
-        _ => None,
-    }
-}
 
 pub fn absence(at: Span) -> (Option<Fault>, Span, Cause) {
     (Some(Fault::MissingBlock), at, Cause::Absent)
@@ -96,23 +88,36 @@ impl<'a> Proposer<'a> {
             }
         });
         let start = [0, 1, 2].map(|axis| place.as_ref().and_then(|place| place[axis].1).unwrap_or(0.0));
-        let (program, text) = (self.program.clone(), text.to_owned());
-        let write = move |values: &[f64]| {
-            let moved = |place: &Vec<(Span, Option<f64>)>| {
-                let edits = place.iter().zip(values).filter_map(|(&(span, old), &value)| match old {
-                    Some(old) => (old != value).then(|| Edit::replace(span, spelled(value))),
-                    None => (value != 0.0).then(|| Edit::after(span, style.plus(value))),
-                });
-                edited_text(&program, original, &edits.collect_vec())
+        let program = self.program.clone();
+        let cause = match site.call().filter(|_| place.is_some()) {
+            Some(call) => Cause::Value { role: "the place".into(), focus: call.arguments[0].value.span },
+            None => Cause::Lacks,
+        };
+        let moving = move |values: &[f64]| {
+            let Some(place) = &place else {
+                return vec![Edit::before(original, format!("translate({}) ", style.vector(values)))];
             };
-            let copy = place.as_ref().map_or_else(|| format!("translate({}) {text}", style.vector(values)), moved);
-            vec![Edit::replace(at, format!("{space}{copy}"))]
+            let edits = place.iter().zip(values).filter_map(|(&(span, old), &value)| match old {
+                Some(old) => (old != value).then(|| Edit::replace(span, spelled(value))),
+                None => (value != 0.0).then(|| Edit::after(span, style.plus(value))),
+            });
+            edits.collect()
+        };
+        // If the original shows only where its copy lies too, moving it is the smaller fix.
+        let mut itself =
+            Lead::fitted((Some(Fault::Position), site.head, cause), 0.0, shift_knobs(start), moving.clone());
+        let write = move |values: &[f64]| {
+            vec![Edit::replace(at, format!("{space}{}", edited_text(&program, original, &moving(values))))]
         };
         let mut moved = Lead::fitted(absence(at), 0.0, shift_knobs(start), write);
         let changed = move |values: &[f64]| {
             (0..3).filter(|&i| values[i] != start[i]).map(|i| 1.0 + 0.4 * bits(values[i])).sum::<f64>()
         };
         moved.price = std::sync::Arc::new(move |values| 9.5 + changed(values));
+        itself.price = std::sync::Arc::new(move |values| 6.0 + changed(values));
+        moved.cousins = vec![itself];
+        let least = self.scene.state.lineup.resolution_mm();
+        moved.rule = Some(std::sync::Arc::new(move |values| (0..3).any(|i| (values[i] - start[i]).abs() > least)));
         let shifts = evenly(self.runs(site), 2).flat_map(|run| shifts_into(gaps, &self.bounds_of(run), &run.frame));
         moved.hints = shifts.map(|shift| (0..3).map(|axis| start[axis] + shift[axis]).collect()).collect();
         moved.pushes = shift_pushes();

@@ -46,6 +46,16 @@ impl Form {
         }
     }
 
+    /// The least of its sizes; negative if it is inside out.
+    pub fn thickness(self, values: &[f64]) -> f64 {
+        match self {
+            Form::Box => (0..3).map(|axis| values[axis + 3] - values[axis]).fold(f64::MAX, f64::min),
+            Form::Cylinder(axis) => (values[3] - values[axis]).min(values[4]),
+            Form::Cone(axis) => (values[3] - values[axis]).min(values[4].max(values[5])),
+            Form::Ellipsoid => values[3].min(values[4]).min(values[5]),
+        }
+    }
+
     /// Each flat face outward, as a change of `count` values.
     pub fn pushes(self, count: usize) -> Vec<Vec<f64>> {
         let faces = match self {

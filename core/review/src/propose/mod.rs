@@ -126,7 +126,9 @@ impl<'a> Proposer<'a> {
         let spellings = knobs.filter_map(|knob| knob.spellings.as_ref()).take(RESPELT_KNOBS).collect_vec();
         leads.extend(spellings.into_par_iter().flat_map_iter(|all| all()).map(|(_, lead)| lead).collect::<Vec<_>>());
         let with_values = self.suspects().filter(|site| site.call().is_some_and(|call| !call.arguments.is_empty()));
-        leads.extend(with_values.take(SUSPECTS).flat_map(|site| self.offsets(site)));
+        leads.extend(
+            with_values.take(SUSPECTS).flat_map(|site| [self.offsets(site), self.familiar_numbers(site)]).flatten(),
+        );
         leads
     }
 

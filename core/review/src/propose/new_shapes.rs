@@ -148,6 +148,12 @@ impl<'a> Proposer<'a> {
         });
         let price =
             move |values: &[f64]| 13.0 + base + 0.15 * values.iter().map(|&value| bits(value).min(8.0)).sum::<f64>();
-        Lead { price: Arc::new(price), pushes, ..lead }
+        let thinnest = self.scene.state.lineup.resolution_mm() / 2.0;
+        Lead {
+            price: Arc::new(price),
+            rule: Some(Arc::new(move |values| form.thickness(values) > thinnest)),
+            pushes,
+            ..lead
+        }
     }
 }

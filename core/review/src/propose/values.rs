@@ -12,7 +12,7 @@ use super::Proposer;
 use crate::edit::{Edit, edited, text_of};
 use crate::lead::{Cause, Fault, Knob, Lead};
 use crate::numbers::{bits, spelled};
-use crate::operands::{Operand, Sign, operands};
+use crate::operands::{Operand, Sign, number_in, operands};
 use crate::sites::{Site, assigned};
 
 /// The variables that an expression could have used, waiting to be asked for their values.
@@ -153,6 +153,25 @@ impl Proposer<'_> {
             all
         }));
         lead
+    }
+
+    /// The numbers that other statements have in the same role. A part that slides into another leaves no edge to follow.
+    pub(super) fn familiar_numbers(&self, site: &Site) -> Vec<Lead> {
+        let peers = self.sites.iter().filter(|other| other.name() == site.name()).flat_map(operands).collect_vec();
+        let mut leads = Vec::new();
+        for operand in operands(site).iter().filter(|operand| !operand.decides) {
+            let Some(own) = number_in(operand.focus) else { continue };
+            let (ExprKind::Number(old), same_role) =
+                (&operand.expr.kind, peers.iter().filter(|peer| peer.role == operand.role))
+            else {
+                continue;
+            };
+            let others = same_role.filter_map(|peer| number_in(peer.focus)).filter(|other| *other != own);
+            let nearest = others.sorted_by(|a, b| (a - own).abs().total_cmp(&(b - own).abs())).dedup().take(4);
+            let (knob, sign) = (self.literal(site, operand, *old), own.signum());
+            leads.extend(nearest.map(|value| knob.at(&[sign * value])));
+        }
+        leads
     }
 
     /// A term added to each argument that has no number of its own to turn.

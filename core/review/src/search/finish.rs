@@ -1,7 +1,9 @@
 //! Turning fitted numbers into the edit that the author would have made.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
+use rayon::prelude::*;
 
+use super::scene::State;
 use super::trial::{Bench, Trial, pushed, speed_of};
 use crate::lead::Fault;
 use crate::numbers::{roundest, roundings};
@@ -10,6 +12,13 @@ use crate::numbers::{roundest, roundings};
 const WINDOW: f64 = 2.5;
 /// In pixels: how far an end is pushed to see whether it is free.
 const PUSH: f64 = 5.0;
+/// As a share of the diagonal: solids this far apart are different parts.
+const DISTINCT: f64 = 0.008;
+
+/// A knob that moves nothing visible is taken to be a length of this speed.
+fn or_as_lengths(speeds: Vec<f64>, length: f64) -> Vec<f64> {
+    speeds.into_iter().map(|speed| if speed > 0.0 { speed } else { length }).collect()
+}
 
 impl<'r> Bench<'_, 'r> {
     /// The rise in cost that noise in the references could account for.
@@ -29,7 +38,43 @@ impl<'r> Bench<'_, 'r> {
             !matches!(trial.lead.fault, Some(Fault::RedundantBlock | Fault::Logic)) && trials.iter().any(removes)
         };
         let misfit = |trial: &Trial| 2.5 * (trial.cost() - best.cost()) / self.slack(best);
-        trials.iter().map(|trial| trial.price() + misfit(trial) + 5.0 * f64::from(hides(trial))).collect()
+        let doubt =
+            |(trial, unseen): (&Trial, f64)| trial.price() + misfit(trial) + unseen + 5.0 * f64::from(hides(trial));
+        trials.iter().zip(self.unseen_changes(trials)).map(doubt).collect()
+    }
+
+    /// In bits. All these change what shows, so one that changes more surface alters what nobody asked about.
+    fn unseen_changes(&self, trials: &[Trial]) -> Vec<f64> {
+        let State { model, lineup, .. } = self.scene.state;
+        if trials.len() < 2 || !lineup.has_blind_side() {
+            return vec![0.0; trials.len()];
+        }
+        let changed =
+            |trial: &Trial| model.area_apart(&trial.state.model, DISTINCT * model.diagonal()) + model.area() / 1000.0;
+        let areas: Vec<f64> = trials.par_iter().map(changed).collect();
+        let least = areas.iter().copied().fold(f64::MAX, f64::min);
+        areas.iter().map(|area| (2.0 * (area / least).log2()).min(4.0)).collect()
+    }
+
+    /// Whether other values match as well and give another solid, as with the depth of a hole seen from above.
+    pub fn is_open(&self, trial: &Trial<'r>) -> bool {
+        let State { model, lineup, .. } = &trial.state;
+        if trial.values.is_empty() || !trial.matches() || !lineup.has_blind_side() {
+            return false;
+        }
+        let (speeds, limit) =
+            (or_as_lengths(self.polished(trial, 1.5).1, lineup.pixels_per_mm()), trial.cost() + self.slack(trial));
+        // The speed of a knob whose effect is nearly all hidden is only noise, so a share of its value is tried too.
+        let steps = |knob: usize| [3.0 * DISTINCT * lineup.span() / speeds[knob], 0.15 * trial.values[knob]];
+        iproduct!(0..speeds.len(), 0..2, [-1.0, 1.0]).collect_vec().into_par_iter().any(|(knob, n, sign)| {
+            let mut values = trial.values.clone();
+            values[knob] += sign * steps(knob)[n];
+            self.retry(trial, &values).is_some_and(|other| {
+                other.matches()
+                    && other.cost() <= limit
+                    && model.area_apart(&other.state.model, DISTINCT * model.diagonal()) > 0.0
+            })
+        })
     }
 
     /// The roundest values that fit as well, and each spelling without a number that does.
@@ -50,12 +95,14 @@ impl<'r> Bench<'_, 'r> {
                 None => break,
             }
         }
-        // A knob that moves nothing visible is rounded as if it were a length.
-        let ordinary = trial.state.lineup.pixels_per_mm() / 4.0;
-        let speeds = speeds.into_iter().map(|speed| if speed > 0.0 { speed } else { ordinary }).collect_vec();
+        let speeds = or_as_lengths(speeds, trial.state.lineup.pixels_per_mm() / 4.0);
         for cousin in std::mem::take(&mut trial.lead.cousins) {
             let other = self.attempt(&cousin, &trial.values, &trial.state.lineup.views());
-            trial = other.filter(|other| other.cost() < trial.cost() - self.slack(&trial)).unwrap_or(trial);
+            let slack = self.slack(&trial);
+            let is_simpler = |other: &Trial| {
+                other.matches() && other.price() < trial.price() - 3.0 && other.cost() < trial.cost() + slack
+            };
+            trial = other.filter(|other| other.cost() < trial.cost() - slack || is_simpler(other)).unwrap_or(trial);
         }
         let (limit, matched) = (trial.cost() + self.slack(&trial), trial.matches());
         let fits = |other: &Trial| other.cost() <= limit && other.matches() >= matched;

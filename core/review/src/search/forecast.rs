@@ -268,8 +268,12 @@ fn best_turns(swarm: &Swarm, setting: &Setting, span: f64) -> Vec<(f64, Vec<f64>
     let starts = hints.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(3).map(|hint| hint.1).chain([still.clone()]);
     // Merit alone would flatten a shape, so that two of its edges get the credit for one line.
     let settle = |turns: Vec<f64>, width: f64| {
-        let (merit, turns) = some.settle(turns, width);
-        (if values.len() > 1 { 0.2 * merit + some.explained(&turns) } else { merit }, turns)
+        let admits = |turns: &[f64]| lead.admits(&some.values(values, turns));
+        match some.settle(turns.clone(), width) {
+            alone if values.len() == 1 => alone,
+            (merit, settled) if admits(&settled) => (0.2 * merit + some.explained(&settled), settled),
+            _ => (if admits(&turns) { some.explained(&turns) } else { 0.0 }, turns),
+        }
     };
     let mut found = starts.map(|turns| settle(turns, span / 100.0)).collect_vec();
     let mut open =
@@ -300,7 +304,7 @@ fn best_turns(swarm: &Swarm, setting: &Setting, span: f64) -> Vec<(f64, Vec<f64>
 
 /// The two best forecasts that differ and keep within the knobs' limits.
 fn ranked<'r>(setting: &Setting, mut all: Vec<Forecast<'r>>, stake: Stake, speeds: Vec<f64>) -> Outlook<'r> {
-    all.retain(|forecast| forecast.values.iter().zip(&setting.lead.knobs).all(|(value, knob)| *value >= knob.least));
+    all.retain(|forecast| setting.lead.admits(&forecast.values));
     all.sort_by(|a, b| b.gain.total_cmp(&a.gain));
     let mut forecasts: Vec<Forecast> = Vec::new();
     for forecast in all {

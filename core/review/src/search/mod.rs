@@ -42,6 +42,8 @@ pub struct Fix {
     /// Its share of the likelihood among the changes that did as well.
     pub share: f64,
     pub alternatives: Vec<Fix>,
+    /// Whether the references leave one of its values open.
+    pub is_open: bool,
 }
 
 pub struct Search<'a, 'r> {
@@ -107,6 +109,7 @@ impl<'r> Search<'_, 'r> {
             fix.share = 1.0 / (1.0 + others.clone().map(|(doubt, _)| (least - doubt).exp2()).sum::<f64>());
             fix.alternatives =
                 others.filter_map(|(_, other)| self.fix(&earlier, bench, other)).take(MOST_ALTERNATIVES).collect();
+            fix.is_open = bench.is_open(best);
             fixes.push(fix);
         } else {
             // It corrects an earlier fix, which stays one finding.
@@ -137,7 +140,16 @@ impl<'r> Search<'_, 'r> {
         };
         let story = feedback::Story::new(bench.scene, &trial.state.root, &trial.lead, back);
         let (fault, site) = (story.fault, back(trial.lead.site));
-        Some(Fix { fault, site, edits, story, progress: bench.progress(trial), share: 1.0, alternatives: Vec::new() })
+        Some(Fix {
+            fault,
+            site,
+            edits,
+            story,
+            progress: bench.progress(trial),
+            share: 1.0,
+            alternatives: Vec::new(),
+            is_open: false,
+        })
     }
 
     /// The program with these fixes, rebuilt from its text and lined up from the given poses.

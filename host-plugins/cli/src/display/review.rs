@@ -70,7 +70,7 @@ fn verdict(review: &Reviewed, request: &Review) -> String {
     let (style, name, mut line) = match review.verdict {
         Verdict::Match => (GREEN, "match", "the model agrees with the references".to_string()),
         Verdict::Fixed => (GREEN, "fixed", format!("{findings}; the edited model matches")),
-        Verdict::Differs => (RED, "differs", format!("{findings}; differences remain")),
+        Verdict::Differs => (RED, "differs", findings),
         Verdict::Inconclusive => (YELLOW, "inconclusive", "the references could not be lined up".to_string()),
     };
     if let (Verdict::Match | Verdict::Fixed, Some(resolution)) = (review.verdict, review.resolution_mm) {
