@@ -20,6 +20,8 @@ pub struct Story {
     pub fault: Fault,
     /// One sentence on what is wrong with the object.
     looks: String,
+    /// The same, for when no edit proves it.
+    seems: String,
     cause: Cause,
 }
 
@@ -70,24 +72,21 @@ impl Story {
             }
             _ => "The shape differs from the references.".to_owned(),
         };
+        let seems = match pair.map(|(a, _)| a).or(old.first()) {
+            Some(part) => format!("{} does not fit the references.", subject(part)),
+            None => lack(new.first().map(|part| &part.2), whole),
+        };
         let cause = match &lead.cause {
             Cause::Value { role, focus } => Cause::Value { role: role.clone(), focus: back(*focus) },
             other => other.clone(),
         };
-        Story { fault, looks, cause }
+        Story { fault, looks, seems, cause }
     }
 
     /// For lines of the references that nothing explains.
     pub fn of_gap(gap: Option<Bounds>, whole: &Bounds) -> Story {
-        let place = gap.map(|gap| {
-            format!(
-                " {}, about {} across",
-                component::place(&gap.centre(), whole),
-                millimetres(roundest(gap.size().max(), gap.diagonal() / 20.0))
-            )
-        });
-        let looks = format!("The references show something{} that the model lacks.", place.unwrap_or_default());
-        Story { fault: Fault::MissingBlock, looks, cause: Cause::Absent }
+        let looks = lack(gap.as_ref(), whole);
+        Story { fault: Fault::MissingBlock, seems: looks.clone(), looks, cause: Cause::Absent }
     }
 
     /// `edits` are what was tried, and `proven` whether they are offered.
@@ -101,7 +100,7 @@ impl Story {
     ) -> String {
         let added = || quote(&edits.iter().map(|edit| &edit.text).join(" "));
         let cause = match (&self.cause, proven) {
-            (Cause::Absent, false) => return format!("{} No statement that was tried supplies it.", self.looks),
+            (Cause::Absent, false) => return format!("{} No statement that was tried supplies it.", self.seems),
             (Cause::Value { role, .. }, false) => format!("{role} is the likeliest cause, but no value of it matches"),
             (_, false) => "this statement is the likeliest cause, but no edit of it matches".into(),
             (Cause::Value { role, focus }, _) => {
@@ -113,10 +112,20 @@ impl Story {
             }
             (Cause::Lacks, _) => format!("{} needs {} before it", quote(text_of(program, site)), added()),
             (Cause::Stray, _) => format!("{} should go", quote(text_of(program, site))),
-            (Cause::Absent, _) => format!("add {}", added()),
+            (Cause::Absent, _) => {
+                return format!("{} After line {line}, in block {block}, add {}.", self.looks, added());
+            }
         };
-        format!("{} In block {block}, line {line}, {cause}.", self.looks)
+        format!("{} In block {block}, line {line}, {cause}.", if proven { &self.looks } else { &self.seems })
     }
+}
+
+fn lack(gap: Option<&Bounds>, whole: &Bounds) -> String {
+    let place = gap.map(|gap| {
+        let size = millimetres(roundest(gap.size().max(), gap.diagonal() / 20.0));
+        format!(", about {size} across, {}", component::place(&gap.centre(), whole))
+    });
+    format!("The references show something that the model lacks{}.", place.unwrap_or_default())
 }
 
 fn quote(code: &str) -> String {
@@ -145,9 +154,12 @@ fn by_effect(old: &Part, new: &Part) -> Fault {
 fn difference(fault: Fault, (old, was): (&Part, &Bounds), (new, is): (&Part, &Bounds)) -> String {
     let by_axis = |excess: Vec3, words: [[&str; 2]; 3]| {
         let clear = (0..3).filter(|&axis| excess[axis].abs() > (excess.amax() / 10.0).max(1e-4));
-        clear
-            .map(|axis| format!("{} too {}", millimetres(excess[axis]), words[axis][usize::from(excess[axis] > 0.0)]))
-            .join(" and ")
+        let phrase =
+            |axis: usize| format!("{} too {}", millimetres(excess[axis]), words[axis][usize::from(excess[axis] > 0.0)]);
+        match &clear.map(phrase).collect_vec()[..] {
+            [first, second, third] => format!("{first}, {second} and {third}"),
+            fewer => fewer.join(" and "),
+        }
     };
     let shift =
         by_axis(was.centre() - is.centre(), [["far left", "far right"], ["far forward", "far back"], ["low", "high"]]);
@@ -155,18 +167,10 @@ fn difference(fault: Fault, (old, was): (&Part, &Bounds), (new, is): (&Part, &Bo
     let turn = linear(new) * linear(old).try_inverse().unwrap_or_default();
     match (fault, by_effect(old, new), &old.node.kind, &new.node.kind) {
         _ if old.cuts != new.cuts => format!("should be {}", if new.cuts { "cut away" } else { "solid" }),
-        (Fault::Primitive, _, _, kind) => format!(
-            "should be {}",
-            if matches!(kind, Kind::Cube { .. }) {
-                "square-edged"
-            } else if matches!(kind, Kind::Sphere { .. }) {
-                "a ball"
-            } else if matches!(kind, Kind::Cylinder { .. }) {
-                "cylindrical"
-            } else {
-                "another shape"
-            }
-        ),
+        (Fault::Primitive, _, _, Kind::Cube { .. }) => "should be square-edged".into(),
+        (Fault::Primitive, _, _, Kind::Sphere { .. }) => "should be a ball".into(),
+        (Fault::Primitive, _, _, Kind::Cylinder { .. }) => "should be cylindrical".into(),
+        (Fault::Primitive, ..) => "has the wrong shape".into(),
         (_, Fault::Rotation, ..) if turn.determinant() < 0.0 => "is mirrored".into(),
         (_, Fault::Rotation, ..) => {
             format!("is turned {:.0}° out of line", ((turn.trace() - 1.0) / 2.0).clamp(-1.0, 1.0).acos().to_degrees())

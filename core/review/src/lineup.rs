@@ -36,7 +36,7 @@ impl<'r> Lineup<'r> {
 
     /// Tries the spare poses wherever the model does not yet match.
     pub fn settled(self, spares: &Spares<'r>, model: &Model) -> Lineup<'r> {
-        self.improved(|i| {
+        self.improved(|i, _| {
             let views: Vec<View> = spares[i].iter().map(|spare| spare.view).collect();
             Lineup::follow(&views, model, true).0
         })
@@ -44,17 +44,19 @@ impl<'r> Lineup<'r> {
 
     /// Looks quickly for new poses wherever the model does not yet match.
     pub fn glimpsed(self, spares: &Spares<'r>, model: &Model) -> Lineup<'r> {
-        self.improved(|i| Reference::glimpse(model, &spares[i]).into_iter().collect())
+        self.improved(|i, now| {
+            Reference::glimpse(model, &spares[i]).into_iter().chain(Reference::spun(model, now)).collect()
+        })
     }
 
     /// Searches all poses afresh wherever the model does not yet match.
     pub fn relocated(self, references: &'r [Reference], model: &Model, deadline: Deadline) -> Lineup<'r> {
-        self.improved(|i| references[i].locate(model, deadline))
+        self.improved(|i, _| references[i].locate(model, deadline))
     }
 
-    fn improved(self, others: impl Fn(usize) -> Vec<Sighting<'r>>) -> Lineup<'r> {
+    fn improved(self, others: impl Fn(usize, &Sighting<'r>) -> Vec<Sighting<'r>>) -> Lineup<'r> {
         let best = |(i, now): (usize, Sighting<'r>)| {
-            if now.comparison.matches { now } else { others(i).into_iter().fold(now, cheaper) }
+            if now.comparison.matches { now } else { others(i, &now).into_iter().fold(now, cheaper) }
         };
         Lineup(self.0.into_iter().enumerate().map(best).collect())
     }

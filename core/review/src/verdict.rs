@@ -115,8 +115,12 @@ fn judge<'l, 'r>(
         findings.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         findings
     };
+    // With enough shapes swapped, added and deleted, any program becomes any object.
+    let reshapes = |fix: &&Fix| matches!(fix.fault, Fault::Primitive | Fault::MissingBlock | Fault::RedundantBlock);
+    let is_rewritten = fixes.iter().filter(reshapes).count() > 1;
     match fixed {
         _ if before.matches() => (Verdict::Match, Vec::new(), before),
+        _ if is_rewritten && before.agreement() < ALIKE => (Verdict::Inconclusive, Vec::new(), before),
         Some(fixed) if fixed.matches() && fixes.iter().any(|fix| fix.is_open) => (Verdict::Differs, all(0.7), fixed),
         Some(fixed) if fixed.matches() => (Verdict::Fixed, all(0.97), fixed),
         Some(fixed) if removed > PROVEN && fixed.agreement() > 0.9 => (Verdict::Differs, all(0.8 * removed), fixed),

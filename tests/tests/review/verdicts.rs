@@ -57,3 +57,28 @@ fn the_readme_example_is_repaired() {
     assert_eq!(String::from_utf8(folder.read("fixed.scad")).unwrap(), right);
     assert_eq!(folder.json(&["review", "fixed.scad", &front, &side], 0)["verdict"], "match");
 }
+
+#[test]
+fn a_small_program_is_not_rewritten_into_another_object() {
+    let (case, boxes) =
+        (Case::of("cylinder(h = 40, d = 30);", Look::Mesh), "cube([30, 30, 40]); translate([40, 0, 0]) cube(12);");
+    assert_eq!(case.review(boxes, &[])["verdict"], "inconclusive");
+    assert_eq!(case.fixed(), boxes);
+}
+
+#[test]
+fn a_value_that_the_pictures_leave_open_is_not_called_fixed() {
+    // Any rib lower than the roof is out of sight.
+    let hut = |rib: u32| {
+        format!(
+            "difference() {{ cube([50, 30, 20]); translate([3, 3, -1]) cube([44, 24, 18]); }}
+            translate([4, 4, 20]) cube([9, 6, 5]);
+            rib = {rib};
+            translate([24, 8, 0]) cube([8, 14, rib]);
+            translate([38, 8, 0]) cube([4, 14, rib]);"
+        )
+    };
+    let result = Case::of(&hut(8), Look::Shaded).review(hut(27), &[]);
+    assert!(result["verdict"] == "differs" && result["findings"][0]["line"] == 3, "{result:#}");
+    assert!(result["reason"].as_str().unwrap().contains("another side"), "{result:#}");
+}

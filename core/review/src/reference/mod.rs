@@ -58,6 +58,11 @@ impl Reference {
         }
     }
 
+    /// Other turns of a round object.
+    pub fn spun<'r>(model: &Model, from: &Sighting<'r>) -> Vec<Sighting<'r>> {
+        picture_poses::spun(from, model)
+    }
+
     /// The likeliest poses, best first. There is at least one.
     pub fn locate(&self, model: &Model, deadline: Deadline) -> Vec<Sighting<'_>> {
         match self {

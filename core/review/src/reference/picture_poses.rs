@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::line_map::squared_distance;
 use super::{Picture, PictureView, PoseStep, Sighting, View, best_distinct, closeness};
 use crate::fit;
-use crate::model::{Model, Probe, evenly};
+use crate::model::{Model, Probe, evenly, thinned};
 
 const ELEVATIONS: [f64; 9] = [-60.0, -30.0, 0.0, 14.0, 27.0, 40.0, 54.0, 70.0, 90.0];
 /// Changes of azimuth and elevation in radians, and of the strength of perspective.
@@ -47,7 +47,8 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
     if let View::Picture(like) = best[0].view
         && is_below(&best, 1.0)
     {
-        best = ranked(best.into_iter().chain(glimpse(like, model)));
+        let others = glimpse(like, model).into_iter().chain(spun(&best[0], model));
+        best = ranked(others.chain(best));
     }
     if usual == Style::SeeThrough && is_below(&best, 1.0) {
         let mut opaque = refined(changed(&best[..best.len().min(3)], &|view| view.style = Style::Opaque), model, 3.0);
@@ -123,6 +124,23 @@ pub fn glimpse<'r>(like: PictureView<'r>, model: &Model) -> Option<Sighting<'r>>
         (rough_cost(&view, &probes, &marks, 1.5), view)
     });
     Some(best_distinct(aligned.collect(), 1, View::is_like).first()?.aligned(model, 2.5).sighting(model))
+}
+
+/// A round object fits from every side, but for its few other features. Turns it until those find their lines.
+pub fn spun<'r>(from: &Sighting<'r>, model: &Model) -> Vec<Sighting<'r>> {
+    let Sighting { view: view @ View::Picture(PictureView { camera, .. }), comparison } = from else {
+        return Vec::new();
+    };
+    let turned = |degrees: f64| view.stepped(&PoseStep::ith(0, degrees.to_radians() * camera.radius * camera.scale));
+    let (probes, strays) = (view.probes(model, 100), thinned(&comparison.unsupported, 60));
+    let support = |view: &View, probes: &[Probe]| {
+        let found = probes.iter().filter_map(|probe| view.residual(&probe.point, &probe.direction, 6.0));
+        found.map(|residual| closeness(residual.distance, 2.0)).sum::<f64>() / probes.len().max(1) as f64
+    };
+    let least = 0.7 * support(view, &probes);
+    let turns = (1..240).map(|n| turned(1.5 * f64::from(n))).map(|view| (-support(&view, &strays), view));
+    let fitting = turns.filter(|(cost, view)| *cost < -0.4 && support(view, &probes) > least);
+    refined(best_distinct(fitting.collect(), 3, View::is_like), model, 2.5)
 }
 
 fn refined<'r>(views: Vec<View<'r>>, model: &Model, reach: f64) -> Vec<Sighting<'r>> {

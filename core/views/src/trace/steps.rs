@@ -11,7 +11,7 @@ const FAINT: f32 = 6.0;
 const CLEAR: f32 = 16.0;
 /// Lossy compression leaves ripples of up to this share of an edge's step, as far off as its blocks are wide.
 const RIPPLE: f32 = 0.25;
-const BLOCK: isize = 8;
+const BLOCK: isize = 16;
 
 pub fn trace(channels: [Plane; 3], contrast: &Plane, lossy: bool) -> (Vec<LinePoint>, Plane) {
     let (width, height) = (contrast.width, contrast.height);
