@@ -14,7 +14,8 @@ pub struct Lineup<'r>(pub Vec<Sighting<'r>>);
 pub type Spares<'r> = Vec<Vec<Sighting<'r>>>;
 
 fn cheaper<'r>(best: Sighting<'r>, other: Sighting<'r>) -> Sighting<'r> {
-    if other.comparison.cost < 0.98 * best.comparison.cost { other } else { best }
+    let rank = |sighting: &Sighting, share: f64| (!sighting.comparison.matches, share * sighting.comparison.cost);
+    if rank(&other, 1.0) < rank(&best, 0.98) { other } else { best }
 }
 
 impl<'r> Lineup<'r> {

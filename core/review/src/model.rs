@@ -64,7 +64,9 @@ impl Model {
 
     /// The nearest point among the faces whose normal passes `accept`.
     pub fn nearest_facing(&self, point: &Vec3, reach: f64, accept: impl Fn(&Vec3) -> bool) -> Option<Hit> {
-        self.nearest.get_or_init(|| Nearest::new(self.mesh())).find(point, reach, accept)
+        self.nearest
+            .get_or_init(|| Nearest::new(self.mesh(), 0..self.mesh().triangles.len()))
+            .find(point, reach, accept)
     }
 
     /// Whether a point is in the solid, or `None` if it is within `margin` of the surface.

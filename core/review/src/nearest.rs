@@ -45,9 +45,9 @@ pub struct Nearest {
 }
 
 impl Nearest {
-    pub fn new(mesh: &Mesh) -> Nearest {
+    pub fn new(mesh: &Mesh, triangles: impl Iterator<Item = usize>) -> Nearest {
         let centre = |t: usize| mesh.corners(t).iter().sum::<Vec3>();
-        let mut order: Vec<(usize, Vec3)> = (0..mesh.triangles.len()).map(|t| (t, centre(t))).collect();
+        let mut order: Vec<(usize, Vec3)> = triangles.map(|t| (t, centre(t))).collect();
         let mut boxes = vec![Bounds::EMPTY; 2 * order.len().div_ceil(LEAF).next_power_of_two()];
         divide(mesh, &mut order, 1, &mut boxes);
         Nearest { boxes, triangles: order.into_iter().map(|(t, _)| Triangle::new(t, mesh.corners(t))).collect() }
@@ -114,7 +114,7 @@ mod tests {
         let triangles = (0..77).map(|t| [3 * t, 3 * t + 1, 3 * t + 2]).collect();
         let mesh =
             Mesh { vertices: (0..231).map(|i| scattered(i / 3 + 500) + scattered(i) / 5.0).collect(), triangles };
-        let nearest = Nearest::new(&mesh);
+        let nearest = Nearest::new(&mesh, 0..77);
         for point in (900..1000).map(scattered) {
             let least = (0..77).map(|t| (closest(&mesh.corners(t), &point) - point).norm()).fold(f64::MAX, f64::min);
             assert_eq!(nearest.find(&point, 100.0, |_| true).unwrap().distance, least);

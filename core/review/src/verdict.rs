@@ -135,7 +135,8 @@ fn judge<'l, 'r>(
 fn suspicion(original: &State, best: Option<&Fix>) -> Finding {
     let (program, lineup) = (&original.program, &original.lineup);
     let lacks = lineup.missing() / lineup.wrong();
-    if let Some(fix) = best.filter(|fix| fix.progress > 0.6 || fix.progress > 0.05 && lacks < 0.6 || lacks < 0.35) {
+    // Any other error would mostly have been undone by now, so a missing block is likeliest unless little is missing.
+    if let Some(fix) = best.filter(|fix| fix.progress > 0.6 || lacks < 0.25) {
         return finding(program, fix, false, 0.2 + 0.4 * fix.progress.max(0.0));
     }
     let gap = gaps(original).first().map(|gap| gap.bounds(|point| *point));

@@ -132,14 +132,15 @@ impl<'a> Proposer<'a> {
         leads
     }
 
-    /// Without any statement around `site`. Moving a stray part out of sight also matches, and is the worse fix.
-    pub fn removals_around(&self, site: Span) -> Vec<Lead> {
+    /// Plain edits near `site`, which a roundabout one there may amount to: a deletion, a sign or a half.
+    pub fn plain_edits_around(&self, site: Span) -> Vec<Lead> {
         let around = self.sites.iter().rev().filter(|other| other.statement.span.contains(site)).take(4);
-        around
-            .flat_map(|other| self.removal(other))
-            .filter(|lead| lead.fault == Some(Fault::RedundantBlock))
-            .take(2)
-            .collect()
+        let removals = around.flat_map(|other| self.removal(other));
+        let removals = removals.filter(|lead| lead.fault == Some(Fault::RedundantBlock) && lead.site != site);
+        let own = self.sites.iter().filter(|other| other.head == site);
+        let knobs = own.flat_map(|own| operands(own).into_iter().filter_map(move |operand| self.knob(own, &operand)));
+        let spellings = knobs.filter_map(|knob| knob.spellings).take(3).flat_map(|all| all()).map(|(_, lead)| lead);
+        removals.take(2).chain(spellings.filter(|lead| lead.least_price() < 4.0)).collect()
     }
 
     /// Without the statement, or without the transform that it begins with.

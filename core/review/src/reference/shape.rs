@@ -1,11 +1,14 @@
 //! Holding a model's surface against a mesh's.
 
+use std::sync::OnceLock;
+
 use cadreview_geometry::{Mesh, Vec3};
-use cadreview_views::Mat3;
+use cadreview_views::{Mat3, Surface};
 use nalgebra::Rotation3;
 
 use super::{Before, Comparison, PoseStep, Residual, TOLERANCE};
 use crate::model::{Model, Probe, evenly, thinned};
+use crate::nearest::{Hit, Nearest};
 
 /// The tolerance, as a share of the diagonal, unless the user gives one.
 const USUAL_TOLERANCE: f64 = 1e-3;
@@ -15,6 +18,8 @@ const WEIGHT: f64 = 4.0;
 const FAR: f64 = 6.0;
 /// The cosine of the angle within which two faces can be the same one.
 const ALIKE: f64 = 0.8;
+/// A larger mesh would take too much memory if it were sorted by direction.
+const MOST_SORTED_TRIANGLES: usize = 100_000;
 const MOST_CORNERS: usize = 60_000;
 
 pub struct Shape {
@@ -25,6 +30,8 @@ pub struct Shape {
     pixels_per_mm: f64,
     area: f64,
     crease_length: f64,
+    /// For each corner, edge and face of a cube, the triangles that face about that way.
+    by_direction: [OnceLock<Nearest>; 27],
 }
 
 impl Shape {
@@ -38,7 +45,22 @@ impl Shape {
         let sampled = probes.len();
         probes.extend(corner_probes(&model));
         let pixels_per_mm = TOLERANCE / tolerance.unwrap_or(USUAL_TOLERANCE * model.diagonal());
-        Shape { model, probes, sampled, pixels_per_mm, area, crease_length }
+        Shape { model, probes, sampled, pixels_per_mm, area, crease_length, by_direction: Default::default() }
+    }
+
+    /// The nearest point, within `reach` pixels, of a face that could be the one with this normal.
+    fn nearest_like(&self, point: &Vec3, normal: &Vec3, reach: f64) -> Option<Hit> {
+        let (Surface { mesh, normals, .. }, reach) = (&self.model.surface, reach / self.pixels_per_mm);
+        let is_alike = |other: &Vec3| other.dot(normal) > ALIKE;
+        if normals.len() > MOST_SORTED_TRIANGLES {
+            return self.model.nearest_facing(point, reach, is_alike);
+        }
+        let way = normal.map(|x| if x.abs() > 0.38 { x.signum() } else { 0.0 });
+        // The normal is within 33° of `way`, and a face that is alike within 37° more.
+        let may_be_alike = |&t: &usize| normals[t].dot(&way) > 0.34 * way.norm();
+        self.by_direction[(way.dot(&Vec3::new(9.0, 3.0, 1.0)) + 13.0) as usize]
+            .get_or_init(|| Nearest::new(mesh, (0..normals.len()).filter(may_be_alike)))
+            .find(point, reach, is_alike)
     }
 
     pub(super) fn sample(&self) -> &[Probe] {
@@ -104,14 +126,14 @@ impl ShapeView<'_> {
     pub(super) fn support(&self, point: &Vec3, direction: &Vec3, reach: f64, before: &Before) -> Option<(f64, bool)> {
         let (placed, normal) = (self.rotation * point + self.shift, self.rotation * direction);
         let scale = self.shape.pixels_per_mm;
-        let hit = self.shape.model.nearest_facing(&placed, reach / scale, |other| other.dot(&normal) > ALIKE)?;
+        let hit = self.shape.nearest_like(&placed, &normal, reach)?;
         Some((hit.distance * scale, before.model.nearest(&self.to_model(&hit.point), TOLERANCE / scale).is_none()))
     }
 
     pub(super) fn residual(&self, point: &Vec3, direction: &Vec3, reach: f64) -> Option<Residual> {
         let (placed, normal) = (self.rotation * point + self.shift, self.rotation * direction);
         let (model, scale) = (&self.shape.model, self.shape.pixels_per_mm);
-        let hit = model.nearest_facing(&placed, reach / scale, |other| other.dot(&normal) > ALIKE)?;
+        let hit = self.shape.nearest_like(&placed, &normal, reach)?;
         let normal = model.surface.normals[hit.triangle];
         let turning = (placed - model.surface.bounds.centre()).cross(&normal) * 2.0 / model.diagonal();
         Some(Residual {

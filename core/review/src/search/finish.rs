@@ -4,12 +4,10 @@ use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 use super::scene::State;
-use super::trial::{Bench, Trial, pushed, speed_of};
+use super::trial::{Bench, Trial, WINDOW, pushed, speed_of};
 use crate::lead::Fault;
 use crate::numbers::{roundest, roundings};
 
-/// In pixels: how far a round number may lie from the fitted one and still be tried.
-const WINDOW: f64 = 2.5;
 /// In pixels: how far an end is pushed to see whether it is free.
 const PUSH: f64 = 5.0;
 /// As a share of the diagonal: solids this far apart are different parts.
@@ -45,8 +43,8 @@ impl<'r> Bench<'_, 'r> {
 
     /// In bits. All these change what shows, so one that changes more surface alters what nobody asked about.
     fn unseen_changes(&self, trials: &[Trial]) -> Vec<f64> {
-        let State { model, lineup, .. } = self.scene.state;
-        if trials.len() < 2 || !lineup.has_blind_side() {
+        let model = &self.scene.state.model;
+        if trials.len() < 2 || self.scene.has_shape() {
             return vec![0.0; trials.len()];
         }
         let changed =
@@ -141,7 +139,23 @@ impl<'r> Bench<'_, 'r> {
         let finer = || {
             [0.2, 0.02].into_iter().filter_map(|share| self.retry(&trial, &all_within(share * precision))).find(holds)
         };
-        tried.take_while_inclusive(|other| !fits(other)).last().filter(holds).or_else(finer).unwrap_or(trial)
+        let mut best =
+            tried.take_while_inclusive(|other| !fits(other)).last().filter(holds).or_else(finer).unwrap_or(trial);
+        // One value that must be exact need not keep the others long.
+        for (knob, speed) in speeds.iter().enumerate().filter(|_| speeds.len() > 1) {
+            let (mut values, own) = (best.values.clone(), best.values[knob]);
+            let rounder = [0.8, 0.3]
+                .map(|pixels| roundest(own, pixels / speed))
+                .into_iter()
+                .dedup()
+                .filter(|&value| value != own);
+            let mut others = rounder.filter_map(|value| {
+                values[knob] = value;
+                self.retry(&best, &values)
+            });
+            best = others.find(fits).unwrap_or(best);
+        }
+        best
     }
 
     /// A hole that stops a hair short of the surface, or a leg a hair short of the seat, looks right and is not.

@@ -9,7 +9,7 @@ use super::prospects::{Prospect, outlooks, prospects};
 use super::scene::{Scene, State};
 use super::trial::{Bench, Trial};
 use crate::gaps::{Gap, gaps};
-use crate::lead::Lead;
+use crate::lead::{Fault, Lead};
 use crate::propose::Proposer;
 use crate::reference::Reference;
 
@@ -69,6 +69,8 @@ impl<'a, 'r> Round<'a, 'r> {
         let larger = outlooks(scene, rewrites(scene, &self.proposer, &seen, &gaps));
         self.pursue(prospects(scene, &larger), 16);
         seen.extend(larger);
+        // The right edit may fail to match only because one pose is off.
+        self.relocate(1, 0.5);
         let adrift = scene.state.lineup.agreement() < ADRIFT;
         for (n, sweeps) in [adrift, !adrift].into_iter().enumerate() {
             if sweeps && self.matches.is_empty() {
@@ -150,12 +152,11 @@ impl<'a, 'r> Round<'a, 'r> {
         });
         waiting.truncate(RIVALS);
         let forecast = Forecast { values: Vec::new(), gain, views };
-        let removals = self
-            .proposer
-            .removals_around(best.lead.site)
-            .into_iter()
-            .filter(|lead| lead.least_price() < best.price() + 3.0 && lead.site != best.lead.site);
-        waiting.extend(removals.map(|lead| Prospect { lead, forecast: forecast.clone(), class: None }));
+        // Moving a stray part out of sight also matches, so a deletion may cost more and still be the better fix.
+        let allowance = |lead: &Lead| if lead.fault == Some(Fault::RedundantBlock) { 3.0 } else { -2.0 };
+        let plain = self.proposer.plain_edits_around(best.lead.site).into_iter();
+        let plain = plain.filter(|lead| lead.least_price() < best.price() + allowance(lead));
+        waiting.extend(plain.map(|lead| Prospect { lead, forecast: forecast.clone(), class: None }));
         self.try_all(&waiting);
     }
 
@@ -191,16 +192,25 @@ impl<'a, 'r> Round<'a, 'r> {
     fn sweep(&mut self, seen: &[(Lead, Outlook<'r>)]) {
         let bench = self.bench;
         self.pursue(bench.sweep(seen), 2 * BATCH);
-        if self.matches.is_empty() && bench.scene.state.lineup.agreement() < 0.85 {
-            let relocate = |mut trial: Trial<'r>| {
-                let before = trial.cost();
-                trial.state.lineup =
-                    trial.state.lineup.relocated(self.references, &trial.state.model, bench.scene.workshop.deadline);
-                if trial.cost() < before { bench.improved(trial) } else { trial }
-            };
-            let relocated = std::mem::take(&mut self.others).into_iter().take(2).map(relocate).collect();
-            self.keep(relocated);
+        if bench.scene.state.lineup.agreement() < 0.85 {
+            self.relocate(2, f64::MIN);
         }
+    }
+
+    /// While nothing matches, searches all poses afresh for the best trials, if they made `least` progress.
+    fn relocate(&mut self, count: usize, least: f64) {
+        let bench = self.bench;
+        if !self.matches.is_empty() || self.others.first().is_none_or(|best| bench.progress(best) < least) {
+            return;
+        }
+        let relocate = |mut trial: Trial<'r>| {
+            let before = trial.cost();
+            trial.state.lineup =
+                trial.state.lineup.relocated(self.references, &trial.state.model, bench.scene.workshop.deadline);
+            if trial.cost() < before { bench.improved(trial) } else { trial }
+        };
+        let relocated = self.others.drain(..count.min(self.others.len())).map(relocate).collect();
+        self.keep(relocated);
     }
 
     fn outcome(self) -> Ranked<'r> {

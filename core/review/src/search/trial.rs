@@ -8,10 +8,13 @@ use super::scene::{Scene, State};
 use crate::edit::Edit;
 use crate::lead::Lead;
 use crate::lineup::{Lineup, Spares};
+use crate::numbers::roundest;
 use crate::parts::parts;
 use crate::reference::View;
 
 const MOST_STEPS: usize = 6;
+/// In pixels: how far a round number may lie from the fitted one and still be tried.
+pub const WINDOW: f64 = 2.5;
 
 pub struct Trial<'r> {
     pub lead: Lead,
@@ -122,9 +125,14 @@ impl<'r> Bench<'_, 'r> {
     fn groped(&self, trial: &Trial<'r>) -> Option<Trial<'r>> {
         let speeds = (!trial.lead.pushes.is_empty()).then(|| self.polished(trial, 1.5).1)?;
         let steps: &[f64] = if trial.lead.pushes.len() > 2 { &[0.012, 0.05] } else { &[0.006, 0.015, 0.04, 0.1] };
-        let tries = iproduct!(&trial.lead.pushes, steps).filter_map(|(push, step)| {
-            self.retry(trial, &pushed(&trial.values, push, step * trial.state.lineup.span() / speed_of(push, &speeds)?))
+        let pushes = iproduct!(&trial.lead.pushes, steps).filter_map(|(push, step)| {
+            Some(pushed(&trial.values, push, step * trial.state.lineup.span() / speed_of(push, &speeds)?))
         });
+        // An end that is flush on both sides has one right value, and it is usually round.
+        let round = |(&value, &speed): (&f64, &f64)| if speed > 0.0 { roundest(value, WINDOW / speed) } else { value };
+        let rounded =
+            Some(trial.values.iter().zip(&speeds).map(round).collect_vec()).filter(|values| *values != trial.values);
+        let tries = rounded.into_iter().chain(pushes).filter_map(|values| self.retry(trial, &values));
         let enough = trial.cost() - 0.15 * trial.state.lineup.wrong();
         tries.filter(|other| other.cost() < enough).min_by(|a, b| a.cost().total_cmp(&b.cost()))
     }
