@@ -4,7 +4,7 @@ use cadreview_task::Deadline;
 use rayon::prelude::*;
 
 use crate::model::Model;
-use crate::reference::{Comparison, Reference, Sighting, View};
+use crate::reference::{Comparison, Reference, Sighting, View, spun};
 
 /// One sighting for each reference.
 #[derive(Clone)]
@@ -45,9 +45,7 @@ impl<'r> Lineup<'r> {
 
     /// Looks quickly for new poses wherever the model does not yet match.
     pub fn glimpsed(self, spares: &Spares<'r>, model: &Model) -> Lineup<'r> {
-        self.improved(|i, now| {
-            Reference::glimpse(model, &spares[i]).into_iter().chain(Reference::spun(model, now)).collect()
-        })
+        self.improved(|i, now| Reference::glimpse(model, &spares[i]).into_iter().chain(spun(now, model)).collect())
     }
 
     /// Searches all poses afresh wherever the model does not yet match.

@@ -13,6 +13,7 @@ use cadreview_task::{Deadline, Result};
 use cadreview_views::{Style, read_picture};
 use nalgebra::SVector;
 pub use picture::{Picture, PictureView};
+pub use picture_poses::spun;
 pub use shape::{Shape, ShapeView};
 
 use crate::fit;
@@ -56,11 +57,6 @@ impl Reference {
             View::Picture(like) => picture_poses::glimpse(like, model),
             View::Shape(_) => shape_poses::glimpse(spares, model),
         }
-    }
-
-    /// Other turns of a round object.
-    pub fn spun<'r>(model: &Model, from: &Sighting<'r>) -> Vec<Sighting<'r>> {
-        picture_poses::spun(from, model)
     }
 
     /// The likeliest poses, best first. There is at least one.

@@ -28,6 +28,8 @@ const MOST_ROUNDS: usize = 4;
 const HELPS: f64 = 0.25;
 /// In bits: a fix that costs more is checked for a simpler one with the same effect.
 const SIMPLE: f64 = 13.0;
+/// Unless it ends in a match, a further edit that removes less than this share is more likely fitting noise.
+const SLIGHT: f64 = 0.05;
 const MOST_ALTERNATIVES: usize = 3;
 
 /// A change in the terms of the original program.
@@ -161,13 +163,23 @@ impl<'r> Search<'_, 'r> {
         Some(if as_posed.matches() { as_posed } else { Lineup::follow(&from.views(), &model, false) })
     }
 
-    /// Without the fixes that a later one made needless.
+    /// Without the fixes that a later one made needless, or that only chip at a remainder.
     fn pruned(&self, mut fixes: Vec<Fix>, mut lineup: Lineup<'r>) -> (Vec<Fix>, Lineup<'r>) {
         for n in (0..fixes.len().saturating_sub(1)).rev() {
             let fewer = [&fixes[..n], &fixes[n + 1..]].concat();
             if let Some(without) = self.rebuilt(&fewer, &lineup, self.workshop).filter(Lineup::matches) {
                 (fixes, lineup) = (fewer, without);
             }
+        }
+        while fixes.len() > 1 && !lineup.matches() {
+            let is_as_good =
+                |without: &Lineup| without.wrong() - lineup.wrong() < SLIGHT * self.original.lineup.wrong();
+            let Some(without) = self.rebuilt(&fixes[..fixes.len() - 1], &lineup, self.workshop).filter(is_as_good)
+            else {
+                break;
+            };
+            fixes.pop();
+            lineup = without;
         }
         (fixes, lineup)
     }
