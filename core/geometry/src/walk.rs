@@ -1,6 +1,6 @@
 //! Evaluates a tree, with OpenSCAD's rules for empty children and for children of the wrong dimension.
 
-use cadreview_task::Result;
+use cadreview_task::{Code, Error, Result};
 
 use crate::cache::Entry;
 use crate::extrude::{LinearExtrusion, revolve};
@@ -138,7 +138,12 @@ impl Job<'_> {
             &Kind::RotateExtrude { angle, facets } => profile()?.map_or(Ok(None), |profile| {
                 let mesh = revolve(profile.outlines(), angle, facets)?;
                 if mesh.is_none() {
-                    self.warn("a rotate_extrude is left out, because its shape lies on both sides of the axis");
+                    let cause = "a rotate_extrude is left out, because its shape lies on both sides of the axis";
+                    // OpenSCAD calls this an error, so no edit may bring it about.
+                    if self.is_changed(node.key()) {
+                        return Err(Error::new(Code::Evaluation, cause));
+                    }
+                    self.warn(cause);
                 }
                 mesh.map(solid).transpose()
             }),

@@ -35,6 +35,8 @@ pub struct Subject<'a> {
     pub program: Program,
     pub root: Node,
     pub mesh: Mesh,
+    /// How many it gave.
+    pub warnings: usize,
     /// The one that built it, and so has its parts at hand.
     pub mesher: &'a Mesher,
 }
@@ -47,7 +49,7 @@ pub fn review(
     deadline: Deadline,
     progress: Progress,
 ) -> Reviewed {
-    let Subject { program, root, mesh, mesher } = subject;
+    let Subject { program, root, mesh, warnings, mesher } = subject;
     progress(0.1, "lining up the references");
     let model = Model::new(mesh);
     let spares = Lineup::locate(references, &model, deadline);
@@ -55,12 +57,12 @@ pub fn review(
     let lineup = lineups.remove(0);
     lineup.0.iter().zip(files).for_each(|(sighting, file)| log::debug!("{}: {sighting}", file.display()));
     let (original, workshop) =
-        (State { program, root: root.into(), model: model.into(), lineup }, Workshop::new(mesher, deadline));
+        (State { program, root: root.into(), model: model.into(), lineup }, Workshop::new(mesher, warnings, deadline));
     let search = Search { workshop: &workshop, references, spares: &spares, original: &original };
     let (fixes, found) = search.run(lineups, &|share, step| progress(0.2 + 0.75 * share, step));
     let timed_out = workshop.timed_out() && !original.lineup.matches();
     progress(0.95, "checking the fix");
-    let checker = Workshop::new(mesher, Deadline::after(GRACE));
+    let checker = Workshop::new(mesher, warnings, Deadline::after(GRACE));
     let fixed = (!fixes.is_empty()).then(|| search.rebuilt(&fixes, &found, &checker)).flatten();
     // If the program matches as it is in the poses that the search came to, only a pose was wrong.
     let unchanged = (!fixes.is_empty()).then(|| Lineup::follow(&found.views(), &original.model, false));

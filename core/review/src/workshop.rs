@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use cadreview_geometry::{Mesher, Node, Shape};
-use cadreview_scad::Program;
+use cadreview_scad::{MessageKind, Program};
 use cadreview_task::Deadline;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -29,11 +29,20 @@ pub struct Workshop<'a> {
     /// A guess can make a loop endless, so one variant gets only this long.
     patience: Duration,
     cut_short: AtomicBool,
+    /// How many the program gave as it was. An edit that adds one is no fix.
+    warnings: usize,
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(mesher: &'a Mesher, deadline: Deadline) -> Self {
-        Workshop { mesher, shelf: Mutex::default(), deadline, patience: deadline.left() / 4, cut_short: false.into() }
+    pub fn new(mesher: &'a Mesher, warnings: usize, deadline: Deadline) -> Self {
+        Workshop {
+            mesher,
+            shelf: Mutex::default(),
+            deadline,
+            patience: deadline.left() / 4,
+            cut_short: false.into(),
+            warnings,
+        }
     }
 
     pub fn note_cut_short(&self) {
@@ -50,8 +59,9 @@ impl<'a> Workshop<'a> {
             return None;
         }
         let program = edited(program, edits).ok()?;
-        let root = program.evaluate(self.deadline.within(self.patience)).ok()?.root;
-        Some((program, root))
+        let run = program.evaluate(self.deadline.within(self.patience)).ok()?;
+        let warnings = run.messages.iter().filter(|message| message.kind == MessageKind::Warning).count();
+        (warnings <= self.warnings).then_some((program, run.root))
     }
 
     pub fn build(&self, root: &Node) -> Option<Model> {

@@ -82,3 +82,18 @@ fn a_value_that_the_pictures_leave_open_is_not_called_fixed() {
     assert!(result["verdict"] == "differs" && result["findings"][0]["line"] == 3, "{result:#}");
     assert!(result["reason"].as_str().unwrap().contains("another side"), "{result:#}");
 }
+
+#[test]
+fn a_fix_never_works_by_breaking_a_statement() {
+    // With no `translate`, the ring would cross its axis and vanish, which is cheap and fits well.
+    let ring = |offset: &str| {
+        format!(
+            "cube([40, 30, 4]); translate([5, 5, 4]) cube(8);
+        module ring() rotate_extrude() translate([{offset}, 0]) circle(2); translate([20, 15, 2]) ring();"
+        )
+    };
+    let case = Case::of(&ring("2.5"), Look::Shaded);
+    case.review(ring("30"), &[]);
+    assert_eq!(case.folder.run(&["render", "fixed.scad", "-o", "fixed.stl"]).expect(0).stderr, "");
+    assert_ne!(case.fixed(), ring("30"));
+}

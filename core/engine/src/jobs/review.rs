@@ -6,7 +6,7 @@ use std::path::Path;
 
 use cadreview_geometry::{Mesher, Shape};
 use cadreview_protocol::request::Review;
-use cadreview_protocol::result::{Edit, Reviewed, Verdict};
+use cadreview_protocol::result::{Edit, Message, Reviewed, Verdict};
 use cadreview_review::{Reference, Subject, review, spliced};
 use cadreview_scad::{Program, Source};
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
@@ -39,9 +39,10 @@ pub fn run(request: &Review, deadline: Deadline, progress: Progress) -> Result<R
 }
 
 fn built<'a>(request: &Review, program: &Program, mesher: &'a Mesher, deadline: Deadline) -> Result<Subject<'a>> {
-    let (root, _) = model::evaluate(program, deadline)?;
+    let (root, messages) = model::evaluate(program, deadline)?;
+    let warnings = messages.iter().filter(|message| matches!(message, Message::Warning(_))).count();
     match model::mesh(mesher, program, &root, deadline)? {
-        Shape::Solid(mesh) => Ok(Subject { program: program.clone(), root, mesh, mesher }),
+        Shape::Solid(mesh) => Ok(Subject { program: program.clone(), root, mesh, warnings, mesher }),
         Shape::Empty => Err(model::is_empty(&request.model)),
         Shape::Flat(_) => {
             Err(Error::in_file(Code::Usage, &request.model, "the model is 2D and a review needs a solid; extrude it"))

@@ -135,12 +135,18 @@ impl<'a> Proposer<'a> {
     /// Plain edits near `site`, which a roundabout one there may amount to: a deletion, a sign or a half.
     pub fn plain_edits_around(&self, site: Span) -> Vec<Lead> {
         let around = self.sites.iter().rev().filter(|other| other.statement.span.contains(site)).take(4);
-        let removals = around.flat_map(|other| self.removal(other));
-        let removals = removals.filter(|lead| lead.fault == Some(Fault::RedundantBlock) && lead.site != site);
+        let part_count = |site: &Site| self.runs(site).iter().map(|run| run.parts.len()).sum::<usize>();
+        let holder = self.sites.iter().find(|other| other.statement.span == site || other.head == site);
+        let (whole, all) = holder.map_or((site, 0), |holder| (holder.statement.span, part_count(holder)));
+        let within = self.suspects().filter(|other| whole.contains(other.statement.span) && part_count(other) < all);
+        let deletion = |other: &Site| {
+            self.removal(other).into_iter().find(|lead| lead.fault == Some(Fault::RedundantBlock) && lead.site != site)
+        };
+        let removals = around.filter_map(deletion).take(2).chain(within.filter_map(deletion).take(4));
         let own = self.sites.iter().filter(|other| other.head == site);
         let knobs = own.flat_map(|own| operands(own).into_iter().filter_map(move |operand| self.knob(own, &operand)));
         let spellings = knobs.filter_map(|knob| knob.spellings).take(3).flat_map(|all| all()).map(|(_, lead)| lead);
-        removals.take(2).chain(spellings.filter(|lead| lead.least_price() < 4.0)).collect()
+        removals.chain(spellings.filter(|lead| lead.least_price() < 4.0)).collect()
     }
 
     /// Without the statement, or without the transform that it begins with.
