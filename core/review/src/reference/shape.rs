@@ -31,7 +31,7 @@ pub struct Shape {
     area: f64,
     crease_length: f64,
     /// For each corner, edge and face of a cube, the triangles that face about that way.
-    by_direction: [OnceLock<Nearest>; 27],
+    by_direction: Box<[OnceLock<Nearest>; 27]>,
 }
 
 impl Shape {
