@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io;
 use std::path::PathBuf;
 
+use cadreview_protocol::wire::{ENGINE, SOLIDS_ENGINE};
 use cadreview_task::{Code, Error, Result};
 use parking_lot::ReentrantMutex;
 
@@ -14,7 +15,7 @@ use crate::{free_handle, guard, into_handle, platform};
 
 /// Owns an engine process, which starts with the first job and again whenever it has stopped.
 pub struct Context {
-    program: io::Result<PathBuf>,
+    library: io::Result<PathBuf>,
     // Reentrant, so that a callback which runs a job on its own context gets an error and not a deadlock.
     engine: ReentrantMutex<RefCell<Option<Engine>>>,
 }
@@ -31,11 +32,12 @@ impl Context {
         let mut idle = turn
             .try_borrow_mut()
             .map_err(|_| Error::new(Code::Usage, "a callback cannot run a job on the context that called it"))?;
+        let mut name = ENGINE;
         loop {
             // A current folder with no name, such as a deleted one, can only be passed on by starting a new engine.
             let (mut engine, folder) = match (idle.take(), std::env::current_dir()) {
                 (Some(engine), Ok(folder)) => (engine, Some(folder)),
-                _ => (self.start_engine()?, None),
+                _ => (self.start_engine(name)?, None),
             };
             let reused = folder.is_some();
             order.folder = folder.map(PathBuf::into_os_string);
@@ -45,14 +47,15 @@ impl Context {
                     return result;
                 }
                 Ending::NotAccepted if reused => {}
-                Ending::NotAccepted | Ending::Died => return Err(engine.cause_of_death()),
+                Ending::NeedsSolids if name == ENGINE => name = SOLIDS_ENGINE,
+                _ => return Err(engine.cause_of_death()),
             }
         }
     }
 
-    fn start_engine(&self) -> Result<Engine> {
-        match &self.program {
-            Ok(program) => Engine::start(program),
+    fn start_engine(&self, name: &str) -> Result<Engine> {
+        match &self.library {
+            Ok(library) => Engine::start(&library.with_file_name(name)),
             Err(cause) => Err(Error::new(Code::Engine, format!("cannot find the library's own folder: {cause}"))),
         }
     }
@@ -61,7 +64,7 @@ impl Context {
 /// Makes a context. This is cheap, and trouble with the engine is reported by `cadreview_run`.
 #[unsafe(no_mangle)]
 pub extern "C" fn cadreview_context_new() -> *mut Context {
-    guard(|| into_handle(Context { program: platform::engine_path(), engine: ReentrantMutex::default() }))
+    guard(|| into_handle(Context { library: platform::library_path(), engine: ReentrantMutex::default() }))
         .unwrap_or_default()
 }
 

@@ -27,6 +27,7 @@ pub(crate) enum Ending {
     Finished(Result<String>),
     /// The engine was gone before it began the job.
     NotAccepted,
+    NeedsSolids,
     Died,
 }
 
@@ -53,6 +54,7 @@ impl Engine {
                 Ok(Some(Report::Finished(result))) => {
                     return Ok(Ending::Finished(result.map(|json| Box::<str>::from(json).into())));
                 }
+                Ok(Some(Report::NeedsSolids)) => return Ok(Ending::NeedsSolids),
                 Ok(Some(Report::Aborted(error))) => return Err(error),
                 Err(_) => return Ok(if_gone),
             }

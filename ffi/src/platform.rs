@@ -15,17 +15,17 @@ use std::time::Duration;
 /// never a SIGPIPE in the host.
 pub(crate) type Channel = UnixStream;
 
-/// The engine lies beside the library's real file, wherever links to that may be.
-pub(crate) fn engine_path() -> io::Result<PathBuf> {
+/// The library's real file, wherever links to that may be.
+pub(crate) fn library_path() -> io::Result<PathBuf> {
     let mut info = MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: on success `dladdr` fills `info`, with a name that lives as long as this library.
     let name = unsafe {
-        if libc::dladdr(engine_path as *const _, info.as_mut_ptr()) == 0 {
+        if libc::dladdr(library_path as *const _, info.as_mut_ptr()) == 0 {
             return Err(io::ErrorKind::NotFound.into());
         }
         CStr::from_ptr(info.assume_init().dli_fname)
     };
-    Ok(Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize()?.with_file_name("cadreview-engine"))
+    Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize()
 }
 
 /// Starts the engine with its end of the channel as standard input. Reads from our end time out after `poll`.

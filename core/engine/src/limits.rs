@@ -27,6 +27,8 @@ impl Limits {
         let (seconds, megabytes) = match request {
             Request::Review(review) => (review.time_limit.unwrap_or(REVIEW_SECONDS), review.memory_limit),
             Request::Render(render) => (render.time_limit.unwrap_or(OTHER_SECONDS), render.memory_limit),
+            Request::Faces(faces) => (faces.time_limit.unwrap_or(OTHER_SECONDS), faces.memory_limit),
+            Request::Contacts(contacts) => (contacts.time_limit.unwrap_or(OTHER_SECONDS), contacts.memory_limit),
             Request::Blocks(_) | Request::Doctor {} => (OTHER_SECONDS, None),
         };
         if seconds <= 0.0 || megabytes == Some(0) {

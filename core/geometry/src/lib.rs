@@ -4,6 +4,7 @@
 
 mod cache;
 mod extrude;
+mod face;
 mod facets;
 mod files;
 mod flat;
@@ -13,17 +14,24 @@ mod key;
 mod limits;
 mod mesh;
 mod mesher;
+mod nearest;
+mod outline;
 mod polyhedron;
 mod primitives;
+mod rays;
 mod solid;
 mod text;
 mod tree;
 mod walk;
 
-pub use files::{dxf_cross, dxf_dimension, is_mesh_file, read_mesh, stl_bytes};
+pub use face::{FaceMesh, FaceSurface, SurfaceKind};
+pub use files::{decode_text, dxf_cross, dxf_dimension, is_mesh_file, read_mesh, stl_bytes, three_mf_bytes};
 pub use mesh::{Bounds, Mesh};
 pub use mesher::{MeshError, Mesher, Shape};
-pub use text::register_font;
+pub use nearest::{Hit, Nearest};
+pub use outline::{Outline, Side};
+pub use rays::{Body, Crossing};
+pub use text::{default_font, register_font};
 pub use tree::{Facets, Kind, Node, Span, Text};
 
 pub type Vec2 = nalgebra::Vector2<f64>;

@@ -21,6 +21,33 @@ impl Mesh {
         self.triangles[triangle].map(|v| self.vertices[v as usize])
     }
 
+    /// The triangle's normal, twice as long as its area.
+    #[inline]
+    pub fn area_vector(&self, triangle: usize) -> Vec3 {
+        let [a, b, c] = self.corners(triangle);
+        (b - a).cross(&(c - a))
+    }
+
+    pub fn area(&self) -> f64 {
+        (0..self.triangles.len()).map(|t| self.area_vector(t).norm()).sum::<f64>() / 2.0
+    }
+
+    /// Points spread evenly over the area, each with its triangle. The same mesh always gives the same points.
+    pub fn scatter(&self, count: usize) -> Vec<(Vec3, usize)> {
+        let step = 2.0 * self.area() / count as f64;
+        let (mut points, mut covered) = (Vec::with_capacity(count), 0.0);
+        for t in 0..self.triangles.len() {
+            covered += self.area_vector(t).norm();
+            let [a, b, c] = self.corners(t);
+            while (points.len() as f64 + 0.5) * step < covered {
+                let [u, v] = [0.754_877_666, 0.569_840_291].map(|turn| (0.5 + turn * points.len() as f64).fract());
+                let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+                points.push((a + (b - a) * u + (c - a) * v, t));
+            }
+        }
+        points
+    }
+
     pub fn bounds(&self) -> Bounds {
         self.vertices.iter().copied().collect()
     }
@@ -50,7 +77,7 @@ impl Mesh {
     }
 
     /// Merges equal vertices, and drops unused vertices and the triangles that collapse.
-    pub(crate) fn welded(&self) -> Mesh {
+    pub fn welded(&self) -> Mesh {
         self.welded_by(|coordinate| coordinate)
     }
 
@@ -100,6 +127,21 @@ impl Bounds {
     /// True also for boxes that only touch.
     pub fn meets(&self, other: &Bounds) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    pub fn grown(&self, by: f64) -> Bounds {
+        Bounds { min: self.min.add_scalar(-by), max: self.max.add_scalar(by) }
+    }
+
+    /// What lies in both. It means nothing unless the boxes meet.
+    pub fn common(&self, other: &Bounds) -> Bounds {
+        Bounds { min: self.min.sup(&other.min), max: self.max.inf(&other.max) }
+    }
+
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|n| {
+            Vec3::from_fn(|axis, _| if n >> axis & 1 == 0 { self.min[axis] } else { self.max[axis] })
+        })
     }
 
     pub fn size(&self) -> Vec3 {

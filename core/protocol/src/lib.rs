@@ -3,6 +3,10 @@
 
 pub mod request;
 pub mod result;
+mod solids {
+    pub mod request;
+    pub mod result;
+}
 pub mod wire;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -5,18 +5,30 @@ use std::path::PathBuf;
 use cadreview_task::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
+pub use crate::solids::request::*;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "job", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {
     Review(Review),
     Render(Render),
     Blocks(Blocks),
+    Faces(Faces),
+    Contacts(Contacts),
     Doctor {},
 }
 
 impl Request {
     pub fn parse(json: &str) -> Result<Self> {
         serde_json::from_str(json).map_err(|cause| Error::new(Code::Usage, format!("invalid request: {cause}")))
+    }
+
+    /// Whether the job needs OpenCASCADE.
+    pub fn needs_solids(&self) -> bool {
+        match self {
+            Self::Faces(_) | Self::Contacts(_) => true,
+            Self::Review(_) | Self::Render(_) | Self::Blocks(_) | Self::Doctor {} => false,
+        }
     }
 }
 

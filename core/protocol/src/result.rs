@@ -3,6 +3,8 @@
 use cadreview_task::Error;
 use serde::{Deserialize, Serialize};
 
+pub use crate::solids::result::*;
+
 /// The result of any job that failed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {

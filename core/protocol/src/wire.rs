@@ -12,6 +12,10 @@ use serde_json::value::RawValue;
 /// The engine's exit status when the system refuses it memory, and it can no longer build a report.
 pub const EXIT_OUT_OF_MEMORY: i32 = 3;
 
+/// The names of the two engines, which lie beside the library. The second runs every job.
+pub const ENGINE: &str = "cadreview-engine";
+pub const SOLIDS_ENGINE: &str = "cadreview-solids";
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Order {
     /// The library's version, which must be the engine's.
@@ -35,6 +39,8 @@ pub enum Report {
         level: log::Level,
         text: String,
     },
+    /// The job is for the engine that is linked with OpenCASCADE. This one has exited.
+    NeedsSolids,
     Finished(Result<Box<RawValue>, Error>),
     /// The job failed in a way that the engine does not survive.
     Aborted(Error),

@@ -11,7 +11,6 @@ mod harmony;
 mod lead;
 mod lineup;
 mod model;
-mod nearest;
 mod numbers;
 mod operands;
 mod parts;

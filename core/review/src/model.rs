@@ -7,7 +7,7 @@ use cadreview_views::{Stroke, Surface};
 
 use itertools::Itertools;
 
-use crate::nearest::{Hit, Nearest};
+use cadreview_geometry::{Hit, Nearest};
 
 /// A point of a model that stands for `weight` pixels of line, or for as much evidence of surface.
 #[derive(Clone, Copy, Debug)]

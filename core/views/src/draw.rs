@@ -11,7 +11,7 @@ use crate::raster::Raster;
 use crate::{Camera, Role, Stroke, Style, Surface, strokes};
 
 const SIZE: (u32, u32) = (900, 700);
-const PAPER: Rgb<u8> = Rgb([250, 250, 250]);
+pub(crate) const PAPER: Rgb<u8> = Rgb([250, 250, 250]);
 const MATERIAL: [f64; 3] = [96.0, 156.0, 220.0];
 
 /// OpenSCAD's starting view.
@@ -20,10 +20,12 @@ fn usual_view(mesh: &Mesh) -> Camera {
 }
 
 pub fn shaded_png(mesh: &Mesh) -> Vec<u8> {
+    png(&shaded(&Surface::new(mesh.clone()), &usual_view(mesh), SIZE))
+}
+
+pub(crate) fn png(picture: &RgbImage) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
-    shaded(&Surface::new(mesh.clone()), &usual_view(mesh), SIZE)
-        .write_to(&mut bytes, ImageFormat::Png)
-        .expect("writing to memory cannot fail");
+    picture.write_to(&mut bytes, ImageFormat::Png).expect("writing to memory cannot fail");
     bytes.into_inner()
 }
 

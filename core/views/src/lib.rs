@@ -2,6 +2,7 @@
 
 mod camera;
 pub mod draw;
+mod numbered;
 mod outline;
 mod picture;
 mod plane;
@@ -10,6 +11,7 @@ mod surface;
 mod trace;
 
 pub use camera::{Camera, Mat3};
+pub use numbered::numbered_png;
 pub use outline::{Role, Stroke, Style, strokes};
 pub use picture::read_picture;
 pub use surface::{Edge, Surface};

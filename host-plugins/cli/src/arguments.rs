@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use cadreview_protocol::request::{Blocks, ModelOptions, ParameterSet, Render, Request, Review};
+use cadreview_protocol::request::{
+    Blocks, Contacts, Faces, ModelOptions, ParameterSet, Render, Request, Review, Source,
+};
 use cadreview_task::{Code, Error};
 use clap::{Args, Parser, Subcommand};
 
@@ -57,6 +59,27 @@ pub enum Command {
         #[command(flatten)]
         model: Model,
     },
+    /// List the faces of a STEP or BREP part, and draw their numbers
+    Faces {
+        #[command(flatten)]
+        part: Part,
+        /// Draw the part from several sides, with its faces numbered
+        #[arg(short, long, value_name = "PICTURE.png")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        limits: Limits,
+    },
+    /// Find the faces that touch, and the solids that interfere, in an assembly or between parts
+    Contacts {
+        /// STEP or BREP files
+        #[arg(required = true, value_name = "PART")]
+        parts: Vec<PathBuf>,
+        /// The widest gap that counts as contact [default: 0.1]
+        #[arg(long, value_name = "MM", value_parser = positive, allow_negative_numbers = true)]
+        tolerance: Option<f64>,
+        #[command(flatten)]
+        limits: Limits,
+    },
     /// Check that the installation works
     Doctor,
 }
@@ -80,8 +103,17 @@ pub struct Model {
 }
 
 #[derive(Args)]
+pub struct Part {
+    /// A STEP or BREP file
+    part: PathBuf,
+    /// Which solid, if the file has several
+    #[arg(long, value_name = "N")]
+    solid: Option<usize>,
+}
+
+#[derive(Args)]
 pub struct Limits {
-    /// Stop after this many seconds [default: 30 for review, 120 for render]
+    /// Stop after this many seconds [default: 30 for review, 120 for most other jobs]
     #[arg(long, value_name = "S", value_parser = positive, allow_negative_numbers = true)]
     time_limit: Option<f64>,
     /// Stop at this much memory [default: 4000]
@@ -123,6 +155,13 @@ impl From<Command> for Request {
             Command::Blocks { model } => {
                 let (model, options) = model.split();
                 Self::Blocks(Blocks { model, options })
+            }
+            Command::Faces { part: Part { part, solid }, output, limits: Limits { time_limit, memory_limit } } => {
+                Self::Faces(Faces { part: Source::File(part), solid, output, time_limit, memory_limit })
+            }
+            Command::Contacts { parts, tolerance, limits: Limits { time_limit, memory_limit } } => {
+                let parts = parts.into_iter().map(Source::File).collect();
+                Self::Contacts(Contacts { parts, tolerance, time_limit, memory_limit })
             }
             Command::Doctor => Self::Doctor {},
         }

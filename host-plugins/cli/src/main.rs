@@ -55,6 +55,8 @@ fn run(arguments: Arguments) -> Result<u8> {
         }
         Request::Render(_) => (SAME, display::rendered(&parse(&json)?)),
         Request::Blocks(_) => (SAME, display::blocks(&parse(&json)?)),
+        Request::Faces(_) => (SAME, display::faces(&parse(&json)?)),
+        Request::Contacts(_) => (SAME, display::contacts(&parse(&json)?)),
         Request::Doctor {} => (SAME, display::installation(&parse(&json)?)),
     };
     print(&if arguments.json { display::json(&json) } else { text })?;

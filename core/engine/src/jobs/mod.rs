@@ -12,16 +12,15 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 pub fn run(request: &Request, deadline: Deadline, progress: Progress) -> Result<Box<RawValue>> {
-    let json = match request {
+    match request {
         Request::Review(request) => to_json(review::run(request, deadline, progress)?),
         Request::Render(request) => to_json(render::run(request, deadline, progress)?),
         Request::Blocks(request) => to_json(blocks::run(request)?),
         Request::Doctor {} => to_json(doctor::run(deadline)?),
-    };
-    progress(1.0, "done");
-    json
+        _ => unreachable!("the job needs solids"),
+    }
 }
 
-fn to_json(result: impl Serialize) -> Result<Box<RawValue>> {
+pub fn to_json(result: impl Serialize) -> Result<Box<RawValue>> {
     serde_json::value::to_raw_value(&result).map_err(|cause| Error::new(Code::Engine, cause.to_string()))
 }

@@ -5,7 +5,7 @@ use nalgebra::Rotation3;
 use roxmltree::Node;
 
 use super::xml::{self, children, grandchildren};
-use super::{Layout, damaged, indexed_mesh, number, parsed, text};
+use super::{Layout, damaged, decode_text, indexed_mesh, number, parsed};
 use crate::{Mat4, Mesh, Vec3, limits};
 
 pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Vec<Mesh>> {
@@ -14,7 +14,7 @@ pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Vec<Mesh>> {
         let name = archive.name_for_index(0).unwrap_or_default().to_owned();
         xml::unzipped_text(&mut archive, &name)?.into()
     } else {
-        text(bytes)
+        decode_text(bytes)
     };
     let document = xml::parse(&text)?;
     let root = document.root_element();

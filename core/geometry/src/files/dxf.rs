@@ -8,7 +8,7 @@ use cadreview_task::{Code, Error, Result};
 use itertools::Itertools;
 
 use super::dxf_paths::{self, Segment};
-use super::{damaged, number, on_line, parse_file, parsed, text};
+use super::{damaged, decode_text, number, on_line, parse_file, parsed};
 use crate::facets::{direction, turned};
 use crate::flat::{self, Outlines};
 use crate::{Facets, Vec2, limits};
@@ -121,7 +121,7 @@ impl Frame {
 
 fn paths(file: &Path, layer: Option<&str>, frame: Frame) -> Result<Outlines> {
     parse_file(file, |bytes| {
-        let text = text(bytes);
+        let text = decode_text(bytes);
         let (mut blocks, mut drawing, mut block, mut count) = (HashMap::new(), Vec::new(), "", 0);
         for (section, entity) in entities(&text)? {
             let frame = match section {
@@ -168,7 +168,7 @@ pub fn dxf_cross(file: &Path, layer: Option<&str>, origin: Vec2, scale: f64) -> 
 pub fn dxf_dimension(file: &Path, layer: Option<&str>, name: Option<&str>, origin: Vec2, scale: f64) -> Result<f64> {
     let frame = Frame { origin, scale, facets: MEASURING_FACETS };
     parse_file(file, |bytes| {
-        let text = text(bytes);
+        let text = decode_text(bytes);
         let is_named = |entity: &Entity| name.is_none_or(|name| name.is_empty() || name == entity.text(1));
         let mut entities = entities(&text)?.into_iter().map(|(_, entity)| entity);
         let dimension = entities.find(|entity| entity.kind == "DIMENSION" && entity.is_on(layer) && is_named(entity));

@@ -10,6 +10,7 @@ mod surface;
 mod svg;
 mod svg_path;
 mod three_mf;
+mod three_mf_writer;
 mod xml;
 
 use std::borrow::Cow;
@@ -25,6 +26,7 @@ pub use dxf::{dxf_cross, dxf_dimension};
 pub use stl::stl_bytes;
 pub(crate) use surface::surface;
 pub(crate) use svg::svg_outlines;
+pub use three_mf_writer::three_mf_bytes;
 
 use crate::limits::LARGEST_FILE;
 use crate::{Mesh, Vec3, polyhedron};
@@ -63,8 +65,8 @@ pub(crate) fn import_meshes(path: &Path) -> Result<Vec<Mesh>> {
 fn objects(path: &Path, layout: Layout) -> Result<Vec<Mesh>> {
     parse_file(path, |bytes| match extension(path).as_str() {
         "stl" => Ok(vec![stl::read(bytes)?]),
-        "obj" => Ok(vec![obj::read(&text(bytes))?]),
-        "off" => Ok(vec![off::read(&text(bytes))?]),
+        "obj" => Ok(vec![obj::read(&decode_text(bytes))?]),
+        "off" => Ok(vec![off::read(&decode_text(bytes))?]),
         "amf" => amf::read(bytes, layout),
         "3mf" => three_mf::read(bytes, layout),
         _ => Err(damaged(format!("a mesh file must end in one of .{}", MESH_EXTENSIONS.join(", .")))),
@@ -87,7 +89,8 @@ fn read_all(source: impl Read, on_failure: Code) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn text(bytes: &[u8]) -> Cow<'_, str> {
+/// UTF-8, or what a byte order mark says.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 

@@ -2,7 +2,7 @@
 
 use cadreview_task::Result;
 
-use super::{damaged, data_lines, finite, on_line, point, text};
+use super::{damaged, data_lines, decode_text, finite, on_line, point};
 use crate::{Mesh, Vec3, limits};
 
 const HEADER_BYTES: usize = 80;
@@ -28,9 +28,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Mesh> {
         .and_then(|rest| rest.split_first_chunk())
         .map(|(count, records)| (u32::from_le_bytes(*count) as usize, records));
     // Binary headers may begin with "solid" too, but a count of triangles has a zero byte, which text has not.
-    let start = text(&bytes[..bytes.len().min(HEADER_BYTES + 4)]).to_lowercase();
+    let start = decode_text(&bytes[..bytes.len().min(HEADER_BYTES + 4)]).to_lowercase();
     let vertices = match binary {
-        _ if start.trim_start().starts_with("solid") && !start.contains('\0') => ascii_corners(&text(bytes))?,
+        _ if start.trim_start().starts_with("solid") && !start.contains('\0') => ascii_corners(&decode_text(bytes))?,
         Some((count, records)) => binary_corners(count, records)?,
         None => return Err(damaged("it is too short to be an STL file")),
     };

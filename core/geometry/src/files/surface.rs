@@ -6,7 +6,7 @@ use std::path::Path;
 use cadreview_task::Result;
 use image::{ImageFormat, ImageReader};
 
-use super::{damaged, data_lines, number, on_line, parse_file, text};
+use super::{damaged, data_lines, decode_text, number, on_line, parse_file};
 use crate::{Mesh, Vec3, limits};
 
 /// Rows from the front to the back. Short rows end in zeros.
@@ -14,7 +14,7 @@ type Heights = Vec<Vec<f64>>;
 
 pub(crate) fn surface(path: &Path, center: bool, invert: bool) -> Result<Mesh> {
     parse_file(path, |bytes| {
-        let heights = if bytes.starts_with(b"\x89PNG") { picture(bytes, invert)? } else { table(&text(bytes))? };
+        let heights = if bytes.starts_with(b"\x89PNG") { picture(bytes, invert)? } else { table(&decode_text(bytes))? };
         relief(&heights, center)
     })
 }

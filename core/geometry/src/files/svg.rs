@@ -6,7 +6,7 @@ use cadreview_task::Result;
 use roxmltree::Node;
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, PointsParser, Transform, ViewBox};
 
-use super::{damaged, parse_file, svg_path, text, xml};
+use super::{damaged, decode_text, parse_file, svg_path, xml};
 use crate::facets::unit_circle;
 use crate::flat::{self, Corner, LineEnd, Outline, Outlines};
 use crate::{Bounds, Vec2, limits};
@@ -15,7 +15,7 @@ const ELLIPSE_SEGMENTS: usize = 40;
 
 pub(crate) fn svg_outlines(path: &Path, dpi: f64, center: bool) -> Result<Outlines> {
     parse_file(path, |bytes| {
-        let text = text(bytes);
+        let text = decode_text(bytes);
         let document = xml::parse(&text)?;
         let root = document.root_element();
         if root.tag_name().name() != "svg" {

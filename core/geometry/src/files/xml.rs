@@ -66,5 +66,5 @@ pub(super) fn archive(bytes: &[u8]) -> Result<Archive<'_>> {
 
 pub(super) fn unzipped_text(archive: &mut Archive, name: &str) -> Result<String> {
     let member = archive.by_name(name.trim_start_matches('/')).map_err(|cause| damaged(format!("{name}: {cause}")))?;
-    Ok(super::text(&read_all(member, Code::BadFile)?).into_owned())
+    Ok(super::decode_text(&read_all(member, Code::BadFile)?).into_owned())
 }

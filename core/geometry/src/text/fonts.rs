@@ -20,6 +20,11 @@ static LIBERATION_SANS: [&[u8]; 4] = [
     include_bytes!("../../fonts/LiberationSans-BoldItalic.ttf"),
 ];
 
+/// The bytes of Liberation Sans.
+pub fn default_font() -> &'static [u8] {
+    LIBERATION_SANS[0]
+}
+
 pub(super) struct Font {
     bytes: Cow<'static, [u8]>,
     index: u32,

@@ -7,7 +7,7 @@ use cadreview_task::{Code, Error, Result};
 use rustybuzz::ttf_parser::{GlyphId, OutlineBuilder, Rect};
 use rustybuzz::{Direction, Face, UnicodeBuffer};
 
-pub use fonts::register_font;
+pub use fonts::{default_font, register_font};
 
 use crate::flat::{self, Outlines};
 use crate::{Text, Vec2, limits};

@@ -8,7 +8,7 @@ use nalgebra::Rotation3;
 
 use super::{Before, Comparison, PoseStep, Residual, TOLERANCE};
 use crate::model::{Model, Probe, evenly, thinned};
-use crate::nearest::{Hit, Nearest};
+use cadreview_geometry::{Hit, Nearest};
 
 /// The tolerance, as a share of the diagonal, unless the user gives one.
 const USUAL_TOLERANCE: f64 = 1e-3;

@@ -2,10 +2,12 @@
 
 mod diagnostic;
 mod review;
+mod solids;
 mod summary;
 
 pub use diagnostic::{error, warning};
 pub use review::review;
+pub use solids::{contacts, faces};
 pub use summary::{blocks, installation, rendered};
 
 /// Characters that would command the terminal or reorder the text around them.

@@ -1,6 +1,6 @@
 //! The nearest point of a mesh.
 
-use cadreview_geometry::{Bounds, Mesh, Vec3};
+use crate::{Bounds, Mesh, Vec3};
 
 const LEAF: usize = 4;
 
@@ -84,6 +84,29 @@ impl Nearest {
             count += 2;
         }
         best.map(|(triangle, point)| Hit { triangle, point, distance: least.sqrt() })
+    }
+
+    /// Visits the number of each triangle in a box that `meets` accepts, and perhaps a few of their neighbours.
+    pub fn each_in(&self, meets: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(usize)) {
+        self.descend(1, &self.triangles, meets, visit);
+    }
+
+    fn descend(
+        &self,
+        n: usize,
+        triangles: &[Triangle],
+        meets: &impl Fn(&Bounds) -> bool,
+        visit: &mut impl FnMut(usize),
+    ) {
+        if !meets(&self.boxes[n]) {
+            return;
+        }
+        if triangles.len() <= LEAF {
+            return triangles.iter().for_each(|triangle| visit(triangle.number));
+        }
+        let (first, second) = triangles.split_at(triangles.len() / 2);
+        self.descend(2 * n, first, meets, visit);
+        self.descend(2 * n + 1, second, meets, visit);
     }
 }
 

@@ -1,0 +1,144 @@
+// STEP and BREP, to and from memory.
+#include "cadreview-brep/src/bridge.rs.h"
+
+#include <BRepTools.hxx>
+#include <BRep_Builder.hxx>
+#include <BRep_Tool.hxx>
+#include <Interface_CheckIterator.hxx>
+#include <Message.hxx>
+#include <STEPCAFControl_Reader.hxx>
+#include <STEPControl_Writer.hxx>
+#include <ShapeFix_Solid.hxx>
+#include <Standard_Version.hxx>
+#include <StepData_StepModel.hxx>
+#include <TDataStd_Name.hxx>
+#include <TDocStd_Document.hxx>
+#include <TopExp_Explorer.hxx>
+#include <TopoDS.hxx>
+#include <XCAFDoc_DocumentTool.hxx>
+#include <XCAFDoc_ShapeTool.hxx>
+#include <sstream>
+
+namespace cadreview {
+namespace {
+void silence() { Message::DefaultMessenger()->ChangePrinters().Clear(); }
+
+std::istringstream stream_of(rust::Slice<const uint8_t> bytes) {
+    return std::istringstream(std::string(bytes.begin(), bytes.end()));
+}
+
+rust::Vec<uint8_t> bytes_of(const std::ostringstream &stream) {
+    rust::Vec<uint8_t> bytes;
+    for (char byte : stream.str()) bytes.push_back(byte);
+    return bytes;
+}
+
+void collect(const Shape &shape, const std::string &name, Contents &contents) {
+    for (TopExp_Explorer solid(shape, TopAbs_SOLID); solid.More(); solid.Next())
+        contents.solids.push_back({rust::String::lossy(name), own(solid.Current())});
+    for (TopExp_Explorer face(shape, TopAbs_FACE, TopAbs_SOLID); face.More(); face.Next()) contents.loose_faces++;
+}
+
+// Surface modellers save a closed body as a shell.
+void adopt_shells(const Shape &shape, Contents &contents) {
+    if (!contents.solids.empty()) return;
+    for (TopExp_Explorer shell(shape, TopAbs_SHELL); shell.More(); shell.Next())
+        if (BRep_Tool::IsClosed(shell.Current()))
+            contents.solids.push_back({"", own(ShapeFix_Solid().SolidFromShell(TopoDS::Shell(shell.Current())))});
+}
+
+std::string name_of(const TDF_Label &label) {
+    Handle(TDataStd_Name) name;
+    return label.FindAttribute(TDataStd_Name::GetID(), name) ? TCollection_AsciiString(name->Get()).ToCString() : "";
+}
+
+void walk(const TDF_Label &label, const TopLoc_Location &place, std::string path, Contents &contents) {
+    // The reader names the bodies of one product after their type.
+    const std::string name = name_of(label);
+    if (!name.empty() && name != "SOLID" && name != "COMPOUND") path += (path.empty() ? "" : "/") + name;
+    TDF_LabelSequence components;
+    if (!XCAFDoc_ShapeTool::GetComponents(label, components))
+        return collect(XCAFDoc_ShapeTool::GetShape(label).Moved(place, false), path, contents);
+    for (const TDF_Label &component : components) {
+        TDF_Label product;
+        if (XCAFDoc_ShapeTool::GetReferredShape(component, product))
+            walk(product, place * XCAFDoc_ShapeTool::GetLocation(component), path, contents);
+    }
+}
+
+// The reader skips what it cannot parse or find, and would return a part with pieces missing.
+void refuse_damage(const Handle(StepData_StepModel) &model) {
+    for (bool syntax : {true, false}) {
+        const Handle(Interface_Check) &check = model->GlobalCheck(syntax);
+        for (int n = 1; n <= check->NbFails(); n++) {
+            const std::string fail = check->CFail(n);
+            if (fail.find("Unresolved Reference") != std::string::npos) throw std::runtime_error(fail);
+        }
+    }
+}
+} // namespace
+
+rust::String kernel_version() { return OCC_VERSION_COMPLETE; }
+
+Contents read_step(rust::Slice<const uint8_t> bytes) {
+    silence();
+    STEPCAFControl_Reader reader;
+    reader.SetColorMode(false);
+    reader.SetLayerMode(false);
+    reader.SetPropsMode(false);
+    reader.SetGDTMode(false);
+    reader.SetMatMode(false);
+    reader.SetViewMode(false);
+    auto stream = stream_of(bytes);
+    if (reader.ReadStream("", stream) != IFSelect_RetDone) throw std::runtime_error("its syntax is broken");
+    refuse_damage(reader.Reader().StepModel());
+    Handle(TDocStd_Document) document = new TDocStd_Document("BinXCAF");
+    XCAFDoc_DocumentTool::Set(document->Main());
+    XCAFDoc_DocumentTool::SetLengthUnit(document, 0.001);
+    Contents contents{};
+    if (!reader.Transfer(document)) return contents;
+    TDF_LabelSequence roots;
+    XCAFDoc_DocumentTool::ShapeTool(document->Main())->GetFreeShapes(roots);
+    for (const TDF_Label &root : roots) {
+        TDF_Label product = root;
+        XCAFDoc_ShapeTool::GetReferredShape(root, product);
+        walk(product, product == root ? TopLoc_Location() : XCAFDoc_ShapeTool::GetLocation(root), "", contents);
+    }
+    adopt_shells(XCAFDoc_ShapeTool::GetOneShape(roots), contents);
+    return contents;
+}
+
+Contents read_brep(rust::Slice<const uint8_t> bytes) {
+    silence();
+    Shape shape;
+    auto stream = stream_of(bytes);
+    // Without this, the reader spins on a file that ends early.
+    stream.exceptions(std::ios::failbit);
+    try {
+        BRepTools::Read(shape, stream, BRep_Builder());
+    } catch (const std::ios::failure &) {
+        throw std::runtime_error("it is cut short or damaged");
+    }
+    Contents contents{};
+    if (shape.IsNull()) return contents;
+    BRepTools::Clean(shape);
+    collect(shape, "", contents);
+    adopt_shells(shape, contents);
+    return contents;
+}
+
+rust::Vec<uint8_t> write_step(const Shape &shape) {
+    silence();
+    STEPControl_Writer writer;
+    std::ostringstream stream;
+    if (writer.Transfer(shape, STEPControl_AsIs) != IFSelect_RetDone || writer.WriteStream(stream) != IFSelect_RetDone)
+        throw std::runtime_error("the shape has no STEP form");
+    return bytes_of(stream);
+}
+
+rust::Vec<uint8_t> write_brep(const Shape &shape) {
+    std::ostringstream stream;
+    BRepTools::Write(shape, stream, false, false, TopTools_FormatVersion_VERSION_1);
+    return bytes_of(stream);
+}
+} // namespace cadreview

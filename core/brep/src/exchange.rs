@@ -1,0 +1,50 @@
+//! Reads the solids of a STEP or BREP file.
+
+use std::path::Path;
+
+use cadreview_task::{Code, Error, Result};
+
+use crate::{Shape, Solid, bridge};
+
+const MOST_BYTES: u64 = 500_000_000;
+const STEP_START: &[u8] = b"ISO-10303-21";
+const STEP_END: &[u8] = b"END-ISO-10303-21";
+const BREP_START: &[u8] = b"CASCADE Topology";
+/// How far into a file its first keyword may lie, behind comments.
+const HEAD: usize = 4096;
+
+pub fn read_file(path: &Path) -> Result<Vec<Solid>> {
+    let unreadable = |cause| Error::in_file(Code::Io, path, format!("cannot read the file: {cause}"));
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(Error::in_file(Code::Io, path, "it is not a regular file"));
+    }
+    if metadata.len() > MOST_BYTES {
+        return Err(Error::in_file(Code::Limit, path, format!("it is larger than {} MB", MOST_BYTES / 1_000_000)));
+    }
+    read(path, &std::fs::read(path).map_err(unreadable)?)
+}
+
+/// There is at least one solid. `name` is only for messages.
+pub fn read(name: &Path, bytes: &[u8]) -> Result<Vec<Solid>> {
+    let bad = |cause: &str| Error::in_file(Code::BadFile, name, cause);
+    let text = cadreview_geometry::decode_text(bytes);
+    let bytes = text.as_bytes();
+    let head = &bytes[..bytes.len().min(HEAD)];
+    let find = |bytes: &[u8], word: &[u8]| bytes.windows(word.len()).position(|window| window == word);
+    let contents = if let Some(start) = find(head, STEP_START) {
+        let end = bytes.windows(STEP_END.len()).rposition(|window| window == STEP_END);
+        let end = end.ok_or_else(|| bad("the STEP file is truncated: it stops before END-ISO-10303-21"))?;
+        bridge::read_step(&[&bytes[start.min(end)..end], STEP_END, b";\n"].concat())
+    } else if find(head, BREP_START).is_some() {
+        bridge::read_brep(bytes)
+    } else {
+        return Err(bad(if bytes.is_empty() { "the file is empty" } else { "it is neither a STEP nor a BREP file" }));
+    };
+    let contents = contents.map_err(|cause| bad(&format!("the file is damaged: {}", cause.what().trim())))?;
+    match (contents.solids.len(), contents.loose_faces) {
+        (0, 0) => Err(bad("it holds no solid")),
+        (0, faces) => Err(bad(&format!("it holds an open shell of {faces} faces, and no closed solid"))),
+        _ => contents.solids.into_iter().map(|named| Solid::new(named.name, Shape(named.shape))).collect(),
+    }
+}
