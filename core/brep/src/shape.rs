@@ -1,8 +1,11 @@
 //! A shape of any kind, and the operations that make new ones.
 
+use std::sync::LazyLock;
+
 use cadreview_geometry::{Bounds, Mat4, Outline, Vec2, Vec3};
 use cadreview_task::{Code, Error, Result};
 use cxx::UniquePtr;
+use regex_lite::Regex;
 
 use crate::bridge::{self, Handle, Named, Operation, Stretch};
 
@@ -105,8 +108,15 @@ impl Shape {
         checked(bridge::distance(&self.0, &other.0))
     }
 
-    pub fn to_step(&self) -> Result<Vec<u8>> {
-        checked(bridge::write_step(&self.0))
+    /// Equal shapes give equal text: it has no date, and no count of the files written before it.
+    pub fn to_step(&self) -> Result<String> {
+        static DATE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"FILE_NAME\([^;]*;").expect("the pattern is sound"));
+        static NAME: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"'Open CASCADE STEP translator[^']*'").expect("the pattern is sound"));
+        let text = String::from_utf8_lossy(&checked(bridge::write_step(&self.0))?).into_owned();
+        let header = "FILE_NAME('part','1970-01-01T00:00:00',(''),(''),'Open CASCADE','libcadreview','');";
+        Ok(NAME.replace_all(&DATE.replace(&text, header), "'part'").into_owned())
     }
 
     pub fn to_brep(&self) -> Result<Vec<u8>> {

@@ -6,6 +6,7 @@ use cadreview_protocol::request::Request;
 use cadreview_task::{Code, Deadline, Error, Result};
 
 const REVIEW_SECONDS: f64 = 30.0;
+const KNIT_SECONDS: f64 = 60.0;
 const OTHER_SECONDS: f64 = 120.0;
 const MEGABYTES: u64 = 4000;
 
@@ -29,15 +30,18 @@ impl Limits {
             Request::Render(render) => (render.time_limit.unwrap_or(OTHER_SECONDS), render.memory_limit),
             Request::Faces(faces) => (faces.time_limit.unwrap_or(OTHER_SECONDS), faces.memory_limit),
             Request::Contacts(contacts) => (contacts.time_limit.unwrap_or(OTHER_SECONDS), contacts.memory_limit),
-            Request::Blocks(_) | Request::Doctor {} => (OTHER_SECONDS, None),
+            Request::Knit(knit) => (knit.time_limit.unwrap_or(KNIT_SECONDS), knit.memory_limit),
+            Request::Dataset(dataset) => (dataset.time_limit.unwrap_or(MOST_SECONDS), dataset.memory_limit),
+            Request::Evaluate(evaluate) => (evaluate.time_limit.unwrap_or(MOST_SECONDS), evaluate.memory_limit),
+            Request::Blocks(_) | Request::Doctor { .. } => (OTHER_SECONDS, None),
         };
         if seconds <= 0.0 || megabytes == Some(0) {
             return Err(Error::new(Code::Usage, "the time limit and the memory limit must be above 0"));
         }
         let time = Duration::from_secs_f64(seconds.min(MOST_SECONDS));
-        // A review that is out of time still has findings to verify and report. Other jobs have nothing to save.
+        // A review or a knit that is out of time still has results to verify and report. Other jobs have nothing to save.
         let slack = match request {
-            Request::Review(_) => time / 2 + Duration::from_secs(15),
+            Request::Review(_) | Request::Knit(_) => time / 2 + Duration::from_secs(15),
             _ => Duration::from_secs(1),
         };
         Ok(Self {

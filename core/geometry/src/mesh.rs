@@ -77,12 +77,12 @@ impl Mesh {
     }
 
     /// Merges equal vertices, and drops unused vertices and the triangles that collapse.
-    pub fn welded(&self) -> Mesh {
+    pub(crate) fn welded(&self) -> Mesh {
         self.welded_by(|coordinate| coordinate)
     }
 
     /// Merges the vertices whose coordinates are equal after `round`.
-    pub(crate) fn welded_by(&self, round: impl Fn(f64) -> f64) -> Mesh {
+    pub fn welded_by(&self, round: impl Fn(f64) -> f64) -> Mesh {
         let places: Vec<[u64; 3]> =
             self.vertices.iter().map(|v| v.map(|x| (round(x) + 0.0).to_bits()).into()).collect();
         let mut numbers = FxHashMap::default();

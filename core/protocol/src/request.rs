@@ -15,7 +15,13 @@ pub enum Request {
     Blocks(Blocks),
     Faces(Faces),
     Contacts(Contacts),
-    Doctor {},
+    Knit(Knit),
+    Dataset(Dataset),
+    Evaluate(Evaluate),
+    Doctor {
+        #[serde(default)]
+        inference: Inference,
+    },
 }
 
 impl Request {
@@ -26,8 +32,9 @@ impl Request {
     /// Whether the job needs OpenCASCADE.
     pub fn needs_solids(&self) -> bool {
         match self {
-            Self::Faces(_) | Self::Contacts(_) => true,
-            Self::Review(_) | Self::Render(_) | Self::Blocks(_) | Self::Doctor {} => false,
+            Self::Faces(_) | Self::Contacts(_) | Self::Knit(_) | Self::Evaluate(_) => true,
+            Self::Dataset(dataset) => dataset.pairs > 0 || !dataset.sources.is_empty(),
+            Self::Review(_) | Self::Render(_) | Self::Blocks(_) | Self::Doctor { .. } => false,
         }
     }
 }

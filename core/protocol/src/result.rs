@@ -136,4 +136,11 @@ pub struct Installation {
     pub engine: String,
     pub process: u32,
     pub threads: usize,
+    /// OpenCASCADE's version.
+    pub kernel: Option<String>,
+    /// Where the networks run, and why there.
+    pub device: Option<crate::request::Device>,
+    pub device_reason: Option<String>,
+    /// Why the kernel or the device is missing. Reviews need neither.
+    pub problems: Vec<String>,
 }

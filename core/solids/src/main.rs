@@ -1,16 +1,27 @@
 //! The engine that is linked with OpenCASCADE. It runs the jobs on B-rep solids, and every other job too.
 
+mod case;
 mod contacts;
+mod dataset;
+mod evaluate;
 mod faces;
 mod files;
+mod knit;
 
 use cadreview_engine::jobs::to_json;
 use cadreview_protocol::request::Request;
 
 fn main() -> std::process::ExitCode {
-    cadreview_engine::main(Some(|request, _deadline, progress| match request {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == "--version") {
+        println!("{}", cadreview_brep::kernel_version());
+        return std::process::ExitCode::SUCCESS;
+    }
+    cadreview_engine::main(Some(|request, deadline, progress| match request {
         Request::Faces(request) => to_json(faces::run(request, progress)?),
         Request::Contacts(request) => to_json(contacts::run(request, progress)?),
+        Request::Knit(request) => to_json(knit::run(request, deadline, progress)?),
+        Request::Dataset(request) => to_json(dataset::run(request, progress)?),
+        Request::Evaluate(request) => to_json(evaluate::run(request, deadline, progress)?),
         _ => unreachable!("the job needs no solids"),
     }))
 }

@@ -62,7 +62,7 @@ pub fn numbered_png(faces: &[&FaceMesh]) -> (Vec<u8>, Vec<usize>) {
         spots.sort_by_key(|&(face, depth, _)| (shown[face], std::cmp::Reverse(depth)));
         let mut taken: Vec<Vec2> = Vec::new();
         for (face, depth, spot) in spots {
-            let roomy = depth >= 9;
+            let roomy = depth >= 16;
             let ring = |reach: f64| {
                 (0..8).map(move |k| spot + nalgebra::Rotation2::new(0.785 * f64::from(k) - 0.6) * Vec2::x() * reach)
             };

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use cadreview_protocol::request::{
-    Blocks, Contacts, Faces, ModelOptions, ParameterSet, Render, Request, Review, Source,
-};
+use cadreview_protocol::request::*;
 use cadreview_task::{Code, Error};
 use clap::{Args, Parser, Subcommand};
+use serde::de::{DeserializeOwned, IntoDeserializer};
 
-/// Finds the statement that makes an OpenSCAD program differ from its pictures, and writes the fix.
+/// Finds and fixes what makes a CAD program differ from its pictures, and generates parts that mate with yours.
 #[derive(Parser)]
 #[command(name = "cadreview", version, arg_required_else_help = false)]
-#[command(after_help = "Exit status: 0 for success or a match, 1 for any other review, 2 for an error.")]
+#[command(
+    after_help = "Exit status: 0 for success or a match, 1 for any other review or a knit with no part, 2 for an error."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -80,8 +81,85 @@ pub enum Command {
         #[command(flatten)]
         limits: Limits,
     },
-    /// Check that the installation works
-    Doctor,
+    /// Generate a solid that mates with chosen faces of a part
+    Knit {
+        #[command(flatten)]
+        part: Part,
+        /// The numbers of the faces that it must touch, as `faces` lists them
+        #[arg(long, value_name = "N,N", value_delimiter = ',', required_unless_present = "at")]
+        faces: Vec<usize>,
+        /// Choose the face that this point lies on; may be repeated
+        #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+        at: Vec<[f64; 3]>,
+        /// What to make, as a sentence or a shop note
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        prompt: String,
+        /// The file to write: .step, .brep, .stl or .3mf
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        /// A point near the middle of the wanted contact
+        #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+        near: Option<[f64; 3]>,
+        /// The gap to leave at each chosen face [default: the prompt's, or 0]
+        #[arg(long, value_name = "MM", value_parser = finite, allow_negative_numbers = true)]
+        clearance: Option<f64>,
+        /// How many different parts to make; the second is OUT-2
+        #[arg(long, value_name = "N")]
+        count: Option<usize>,
+        /// The same seed gives the same parts [default: 0]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        #[command(flatten)]
+        network: Network,
+        #[command(flatten)]
+        limits: Limits,
+    },
+    /// Build training samples for knitting; run it again to resume
+    Dataset {
+        /// Folders of STEP assemblies, Fusion 360 joint sets or AutoMate assemblies
+        #[arg(value_name = "SOURCE")]
+        sources: Vec<PathBuf>,
+        /// The dataset's folder
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+        /// Also generate this many samples, in whole thousands
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        generate: usize,
+        /// Also write this many generated pairs as STEP files
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        pairs: usize,
+        /// Do only the Kth of N shares of the work
+        #[arg(long, value_name = "K/N", value_parser = shard)]
+        shard: Option<[usize; 2]>,
+        /// Another seed generates other samples [default: 0]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        #[command(flatten)]
+        limits: Limits,
+    },
+    /// Knit a mate for each pair in a folder, and report the measures of the CADKnitter paper
+    Evaluate {
+        /// A folder of folders, each with part.step, mate.step and case.json
+        cases: PathBuf,
+        /// Use the prompts that give no sizes
+        #[arg(long)]
+        plain: bool,
+        /// Leave out the guidance, or its optimiser, search or regulariser
+        #[arg(long, value_name = "PART", value_parser = named::<Ablation>)]
+        without: Option<Ablation>,
+        /// The seed of every knit [default: 0]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        #[command(flatten)]
+        network: Network,
+        #[command(flatten)]
+        limits: Limits,
+    },
+    /// Check that the installation works, and say where the networks run
+    Doctor {
+        #[command(flatten)]
+        network: Network,
+    },
 }
 
 #[derive(Args)]
@@ -112,8 +190,24 @@ pub struct Part {
 }
 
 #[derive(Args)]
+pub struct Network {
+    /// Where to run the networks: auto, cpu or cuda
+    #[arg(long, value_parser = named::<Device>, default_value = "auto")]
+    device: Device,
+    /// A trained model, in place of the installed one
+    #[arg(long, value_name = "FOLDER")]
+    model: Option<PathBuf>,
+}
+
+impl From<Network> for Inference {
+    fn from(Network { device, model }: Network) -> Self {
+        Self { device, model }
+    }
+}
+
+#[derive(Args)]
 pub struct Limits {
-    /// Stop after this many seconds [default: 30 for review, 120 for most other jobs]
+    /// Stop after this many seconds [default: 30 for review, 60 for knit, none for dataset and evaluate, else 120]
     #[arg(long, value_name = "S", value_parser = positive, allow_negative_numbers = true)]
     time_limit: Option<f64>,
     /// Stop at this much memory [default: 4000]
@@ -123,6 +217,29 @@ pub struct Limits {
 
 fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a number above 0")
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
+}
+
+fn point(text: &str) -> Result<[f64; 3], &'static str> {
+    text.split(',')
+        .map(finite)
+        .collect::<Result<Vec<_>, _>>()?
+        .try_into()
+        .map_err(|_| "expected three numbers, as in 10,-2.5,0")
+}
+
+fn shard(text: &str) -> Result<[usize; 2], &'static str> {
+    text.split_once('/')
+        .and_then(|(n, of)| Some([n.parse().ok()?, of.parse().ok()?]))
+        .ok_or("expected two numbers, as in 1/4")
+}
+
+/// By its name in a request.
+fn named<T: DeserializeOwned>(text: &str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(text.into_deserializer())
 }
 
 impl Model {
@@ -163,7 +280,44 @@ impl From<Command> for Request {
                 let parts = parts.into_iter().map(Source::File).collect();
                 Self::Contacts(Contacts { parts, tolerance, time_limit, memory_limit })
             }
-            Command::Doctor => Self::Doctor {},
+            Command::Knit { part, faces, at, prompt, output, near, clearance, count, seed, network, limits } => {
+                Self::Knit(Knit {
+                    part: Source::File(part.part),
+                    solid: part.solid,
+                    faces,
+                    points: at,
+                    prompt,
+                    output: Some(output),
+                    near,
+                    clearance,
+                    count,
+                    seed,
+                    inference: network.into(),
+                    time_limit: limits.time_limit,
+                    memory_limit: limits.memory_limit,
+                })
+            }
+            Command::Dataset {
+                sources,
+                output,
+                generate,
+                pairs,
+                shard,
+                seed,
+                limits: Limits { time_limit, memory_limit },
+            } => Self::Dataset(Dataset { output, sources, generate, pairs, shard, seed, time_limit, memory_limit }),
+            Command::Evaluate { cases, plain, without, seed, network, limits: Limits { time_limit, memory_limit } } => {
+                Self::Evaluate(Evaluate {
+                    cases,
+                    plain,
+                    without,
+                    seed,
+                    inference: network.into(),
+                    time_limit,
+                    memory_limit,
+                })
+            }
+            Command::Doctor { network } => Self::Doctor { inference: network.into() },
         }
     }
 }

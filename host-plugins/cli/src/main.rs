@@ -9,7 +9,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use cadreview_protocol::request::Request;
-use cadreview_protocol::result::{Failure, Reviewed, Verdict};
+use cadreview_protocol::result::{Failure, Knitted, Reviewed, Verdict};
 use cadreview_task::{Code, Error, Result};
 use clap::Parser;
 use serde::de::DeserializeOwned;
@@ -57,7 +57,13 @@ fn run(arguments: Arguments) -> Result<u8> {
         Request::Blocks(_) => (SAME, display::blocks(&parse(&json)?)),
         Request::Faces(_) => (SAME, display::faces(&parse(&json)?)),
         Request::Contacts(_) => (SAME, display::contacts(&parse(&json)?)),
-        Request::Doctor {} => (SAME, display::installation(&parse(&json)?)),
+        Request::Knit(_) => {
+            let knitted: Knitted = parse(&json)?;
+            (if knitted.parts.is_empty() { DIFFERENT } else { SAME }, display::knitted(&knitted))
+        }
+        Request::Dataset(_) => (SAME, display::dataset(&parse(&json)?)),
+        Request::Evaluate(_) => (SAME, display::evaluation(&parse(&json)?)),
+        Request::Doctor { .. } => (SAME, display::installation(&parse(&json)?)),
     };
     print(&if arguments.json { display::json(&json) } else { text })?;
     Ok(status)

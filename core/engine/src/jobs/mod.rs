@@ -1,6 +1,7 @@
 //! One module for each job.
 
 mod blocks;
+pub mod dataset;
 mod doctor;
 mod model;
 mod render;
@@ -16,7 +17,8 @@ pub fn run(request: &Request, deadline: Deadline, progress: Progress) -> Result<
         Request::Review(request) => to_json(review::run(request, deadline, progress)?),
         Request::Render(request) => to_json(render::run(request, deadline, progress)?),
         Request::Blocks(request) => to_json(blocks::run(request)?),
-        Request::Doctor {} => to_json(doctor::run(deadline)?),
+        Request::Dataset(request) => to_json(dataset::run(request, progress)?),
+        Request::Doctor { inference } => to_json(doctor::run(inference, deadline)?),
         _ => unreachable!("the job needs solids"),
     }
 }

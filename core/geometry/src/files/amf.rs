@@ -11,7 +11,7 @@ use crate::{Mat4, Mesh, Vec3, limits};
 pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Vec<Mesh>> {
     let text = if bytes.starts_with(b"PK") {
         let mut archive = xml::archive(bytes)?;
-        let name = archive.name_for_index(0).unwrap_or_default().to_owned();
+        let name = archive.file_names().flatten().next().unwrap_or_default().into_owned();
         xml::unzipped_text(&mut archive, &name)?.into()
     } else {
         decode_text(bytes)

@@ -25,8 +25,8 @@ struct Object {
 pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Vec<Mesh>> {
     let mut archive = xml::archive(bytes)?;
     let root_name = root_model(&xml::unzipped_text(&mut archive, "_rels/.rels")?)?;
-    let is_model = |name: &&str| *name == root_name || name.ends_with(".model");
-    let names: Vec<String> = archive.file_names().filter(is_model).map(str::to_owned).collect();
+    let is_model = |name: &String| *name == root_name || name.ends_with(".model");
+    let names: Vec<String> = archive.file_names().flatten().map(String::from).filter(is_model).collect();
     let (mut objects, mut items, mut scale) = (BTreeMap::new(), Vec::new(), 1.0);
     let mut triangle_count = 0;
     for name in &names {

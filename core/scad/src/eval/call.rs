@@ -16,7 +16,7 @@ use crate::name::Symbol;
 use crate::value::{Items, List, Value};
 
 /// Evaluated arguments, by parameter. Of two with one name, the last counts.
-pub type Bindings = SmallVec<[(Symbol, Value); 6]>;
+pub type Bindings = SmallVec<(Symbol, Value), 6>;
 
 /// Shorter lists are as quick to copy as to extend.
 const LONG_LIST: usize = 16;

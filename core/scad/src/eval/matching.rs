@@ -43,7 +43,7 @@ pub struct Entry<'a, 'n> {
     hash: u64,
 }
 
-type Table<'a, 'n> = SmallVec<[Entry<'a, 'n>; 8]>;
+type Table<'a, 'n> = SmallVec<Entry<'a, 'n>, 8>;
 
 /// An entry goes before the others of its bucket or, if there are none, before all.
 fn insert<'a, 'n>(table: &mut Table<'a, 'n>, entry: Entry<'a, 'n>, buckets: u64) {

@@ -51,7 +51,7 @@ impl Float {
 }
 
 /// Most lists are points, which then need no second allocation.
-pub type Items = SmallVec<[Value; 3]>;
+pub type Items = SmallVec<Value, 3>;
 
 pub struct List {
     items: Items,

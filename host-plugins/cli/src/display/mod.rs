@@ -7,7 +7,7 @@ mod summary;
 
 pub use diagnostic::{error, warning};
 pub use review::review;
-pub use solids::{contacts, faces};
+pub use solids::{contacts, dataset, evaluation, faces, knitted};
 pub use summary::{blocks, installation, rendered};
 
 /// Characters that would command the terminal or reorder the text around them.

@@ -2,7 +2,7 @@
 
 use cadreview_protocol::result::{BlockList, Installation, Measures, Rendered};
 
-use super::diagnostic::{BOLD, GREEN};
+use super::diagnostic::{BOLD, GREEN, YELLOW};
 use super::{count, number, printable};
 
 pub fn rendered(rendered: &Rendered) -> String {
@@ -28,11 +28,21 @@ pub fn blocks(list: &BlockList) -> String {
 }
 
 pub fn installation(found: &Installation) -> String {
+    let placed = found.device.zip(found.device_reason.as_ref());
+    let device =
+        placed.map(|(device, reason)| format!("{}, since {}", format!("{device:?}").to_uppercase(), printable(reason)));
     let rows = [
         ("version", found.version.clone()),
         ("engine", printable(&found.engine)),
         ("threads", found.threads.to_string()),
+        ("kernel", found.kernel.as_ref().map_or("missing".into(), |version| format!("OpenCASCADE {version}"))),
+        ("networks", device.unwrap_or("missing".into())),
     ];
     let table: String = rows.iter().map(|(name, value)| format!("{BOLD}{name:<10}{BOLD:#} {value}\n")).collect();
-    format!("{table}{GREEN}ok{GREEN:#}: the engine starts and builds a test model correctly")
+    let problems: String = found
+        .problems
+        .iter()
+        .map(|problem| format!("{YELLOW}knitting will not work{YELLOW:#}: {}\n", printable(problem)))
+        .collect();
+    format!("{table}{problems}{GREEN}ok{GREEN:#}: the engine starts and builds a test model correctly")
 }

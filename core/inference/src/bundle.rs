@@ -1,0 +1,93 @@
+//! A folder of model files, with a manifest that gives their hashes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use cadreview_task::{Code, Error, Result};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+/// Of the manifest.
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+struct Format {
+    format: u32,
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    /// The version of the network's input and output.
+    encoding: Option<u32>,
+    /// Each file's SHA-256.
+    files: BTreeMap<String, String>,
+}
+
+pub struct Bundle {
+    pub folder: PathBuf,
+    manifest: Manifest,
+}
+
+impl Bundle {
+    /// The pretrained language model.
+    pub fn text() -> Result<Self> {
+        Self::open(&crate::installed("models/text"))
+    }
+
+    pub fn knit(folder: Option<&Path>) -> Result<Self> {
+        let bundle = Self::open(&folder.map_or_else(|| crate::installed("models/knit"), Path::to_owned))?;
+        let wanted = cadreview_knit::encoding::VERSION;
+        if bundle.manifest.encoding != Some(wanted) {
+            return Err(Error::in_file(
+                Code::BadFile,
+                &bundle.folder,
+                format!("it is not a knitting model of encoding {wanted}"),
+            ));
+        }
+        Ok(bundle)
+    }
+
+    fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join("manifest.json");
+        let bytes = read(&path)?;
+        let damaged = |cause| Error::in_file(Code::BadFile, &path, format!("the model's manifest is damaged: {cause}"));
+        let Format { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        if format > FORMAT {
+            return Err(Error::in_file(
+                Code::BadFile,
+                &path,
+                format!("the model has format {format}, and needs a newer libcadreview"),
+            ));
+        }
+        Ok(Self { folder: folder.into(), manifest: serde_json::from_slice(&bytes).map_err(damaged)? })
+    }
+
+    pub fn file(&self, name: &str) -> Result<Vec<u8>> {
+        let path = self.folder.join(name);
+        let bytes = read(&path)?;
+        if self.manifest.files.get(name) != Some(&hex::encode(Sha256::digest(&bytes))) {
+            return Err(Error::in_file(
+                Code::BadFile,
+                &path,
+                "the model file is damaged: its hash is not the one in manifest.json",
+            ));
+        }
+        Ok(bytes)
+    }
+
+    /// Differs whenever the files should.
+    pub(crate) fn identity(&self) -> String {
+        self.manifest.files.values().cloned().collect()
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    if !path.is_file() {
+        return Err(Error::in_file(
+            Code::Io,
+            path,
+            "the model file is missing; ./setup fetches the language model, and --model names a trained one",
+        ));
+    }
+    std::fs::read(path).map_err(|cause| Error::in_file(Code::Io, path, format!("cannot read the model file: {cause}")))
+}

@@ -1,0 +1,1 @@
+"""Trains the knitting network and exports it to ONNX."""
