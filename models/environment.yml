@@ -8,5 +8,6 @@ dependencies:
   - onnxruntime=1.24.2=*cpu*
   - safetensors
   - matplotlib-base
+  - pytest
   - ruff
   - mypy

@@ -1,4 +1,4 @@
-//! Tells the engine where OpenCASCADE's libraries are: beside it in an installation, or else where it was built.
+//! Tells a program where OpenCASCADE's libraries are: beside it in an installation, or else where it was built.
 
 fn main() {
     let root = std::env::var("DEP_OCCT_ROOT").expect("DEP_OCCT_ROOT is set in .cargo/config.toml");

@@ -13,7 +13,7 @@ from torch import distributed
 
 from . import bundle
 from .data import Samples
-from .language import Language
+from .language import language_on
 from .loss import condition_of
 from .network import SIZES, Network
 from .train import train
@@ -22,7 +22,9 @@ COMMAND = Path(__file__).parents[2] / "target" / "release" / "cadreview"
 
 
 def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser("models/train", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser = argparse.ArgumentParser(
+        "models/train", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
     parser.add_argument("out", type=Path, help="folder for the data, the checkpoint and the bundle")
     parser.add_argument("sources", type=Path, nargs="*", help="folders of real assemblies")
     parser.add_argument("--generate", type=int, default=200_000, help="samples to generate")
@@ -42,7 +44,11 @@ def arguments() -> argparse.Namespace:
 def main() -> None:
     args = arguments()
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
-    device = torch.device(args.device, int(os.environ.get("LOCAL_RANK", 0))) if args.device == "cuda" else torch.device(args.device)
+    device = (
+        torch.device(args.device, int(os.environ.get("LOCAL_RANK", 0)))
+        if args.device == "cuda"
+        else torch.device(args.device)
+    )
     if processes > 1:
         if args.minutes < float("inf"):
             raise SystemExit("--minutes needs one process, since several would stop at different steps")
@@ -54,7 +60,11 @@ def main() -> None:
     if processes > 1:
         distributed.barrier()
 
-    samples, held_out, language = Samples(data / "train", device), Samples(data / "validation", device), Language(device)
+    samples, held_out, language = (
+        Samples(data / "train", device),
+        Samples(data / "validation", device),
+        language_on(device),
+    )
     torch.manual_seed(args.seed)
     network = Network(samples.layout, SIZES[args.size]).to(device)
     before = 0
@@ -70,7 +80,10 @@ def main() -> None:
 
     steps = history.steps[-1] if history.steps else 0
     seen = before + steps * args.batch * processes
-    torch.save({"network": {name: one.half().cpu() for name, one in network.state_dict().items()}, "samples_seen": seen}, args.out / "weights.pt")
+    torch.save(
+        {"network": {name: one.half().cpu() for name, one in network.state_dict().items()}, "samples_seen": seen},
+        args.out / "weights.pt",
+    )
     facts = {
         "size": args.size,
         "seed": args.seed,

@@ -35,7 +35,15 @@ def halve(model: onnx.ModelProto) -> None:
 
 def export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], free: list[str], file: Path) -> None:
     shapes = tuple({1: torch.export.Dim.DYNAMIC} if name in free else {} for name in inputs)
-    program = torch.onnx.export(module, tuple(inputs.values()), input_names=list(inputs), output_names=outputs, dynamic_shapes=shapes, opset_version=18, verbose=False)
+    program = torch.onnx.export(
+        module,
+        tuple(inputs.values()),
+        input_names=list(inputs),
+        output_names=outputs,
+        dynamic_shapes=shapes,
+        opset_version=18,
+        verbose=False,
+    )
     assert program is not None
     model = program.model_proto
     # The exporter notes source paths and shapes on everything.
@@ -47,13 +55,17 @@ def export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], fre
 
 
 def disagreement(module: nn.Module, inputs: dict[str, Tensor], file: Path) -> float:
-    theirs = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"]).run(None, {name: x.numpy() for name, x in inputs.items()})
+    theirs = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"]).run(
+        None, {name: x.numpy() for name, x in inputs.items()}
+    )
     ours = module(*inputs.values())
     pairs = zip(ours if isinstance(ours, tuple) else [ours], theirs, strict=True)
     return max(float(((a - torch.from_numpy(b)).abs() / (1 + a.abs())).max()) for a, b in pairs)
 
 
-def example(network: Network, condition: list[Tensor], row: int, samples: int) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+def example(
+    network: Network, condition: list[Tensor], row: int, samples: int
+) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
     """The inputs of the encoder and of the denoiser, unpadded as inference gives them."""
     given = {name: x[row : row + 1] for name, x in zip(("words", *CONDITION), condition, strict=True)}
     length = int(given["tokens"].count_nonzero())
@@ -74,10 +86,15 @@ def write(network: Network, condition: list[Tensor], facts: dict[str, Any], fold
     export(network.encoder, given, MEMORY, ["words", "tokens"], encoder)
     export(network.denoiser, noisy, ["output"], ["state", "memory", "bias"], denoiser)
     checks = [example(network, condition, row, row + 1) for row in range(len(condition[0]))]
-    worst = max(max(disagreement(network.encoder, a, encoder), disagreement(network.denoiser, b, denoiser)) for a, b in checks)
+    worst = max(
+        max(disagreement(network.encoder, a, encoder), disagreement(network.denoiser, b, denoiser)) for a, b in checks
+    )
     if not worst < TOLERANCE:
         raise SystemExit(f"ONNX and PyTorch differ by {worst}")
-    facts = facts | {"parameters": sum(one.numel() for one in network.parameters()), "onnx_disagreement": float(f"{worst:.2g}")}
+    facts = facts | {
+        "parameters": sum(one.numel() for one in network.parameters()),
+        "onnx_disagreement": float(f"{worst:.2g}"),
+    }
     hashes = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in (encoder, denoiser)}
     manifest = {"format": FORMAT, "encoding": network.denoiser.layout.version, "files": hashes, "training": facts}
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")

@@ -45,11 +45,19 @@ class Samples:
 
     def take(self, rows: Tensor) -> Batch:
         chosen = {name: column[rows.to(column.device)] for name, column in self.columns.items()}
-        return {name: column.float() if column.is_floating_point() else column.long() for name, column in chosen.items()}
+        if not chosen["tokens"].is_cuda:
+            chosen["tokens"] = chosen["tokens"][:, : chosen["tokens"].count_nonzero(1).max()]
+        return {
+            name: column.float() if column.is_floating_point() else column.long() for name, column in chosen.items()
+        }
 
     def draw(self, size: int) -> Batch:
         device = self.columns["state"].device
         share = min(REAL_SHARE, MOST_REAL_WEIGHT * self.real / self.count)
-        real = self.count - 1 - torch.randint(max(self.real, 1), (size,), device=device)
-        anything = torch.randint(self.count, (size,), device=device)
-        return self.take(torch.where(torch.rand(size, device=device) < share, real, anything))
+        # A CPU pays for padding, so it takes prompts of about one length from a larger draw.
+        groups = 1 if device.type == "cuda" else 8
+        real = self.count - 1 - torch.randint(max(self.real, 1), (groups * size,), device=device)
+        anything = torch.randint(self.count, real.shape, device=device)
+        rows = torch.where(torch.rand(real.shape, device=device) < share, real, anything)
+        by_length = rows[self.columns["tokens"][rows].count_nonzero(1).argsort(stable=True)]
+        return self.take(by_length.split(size)[torch.randint(groups, ())])

@@ -1,22 +1,58 @@
-"""MiniLM in PyTorch, with the weights of the very ONNX file that inference runs."""
+"""MiniLM, from the very ONNX file that inference runs."""
 
 from __future__ import annotations
 
+from functools import lru_cache
 from pathlib import Path
+from typing import Protocol
 
+import numpy as np
 import onnx
+import onnxruntime
 import torch
 from onnx import numpy_helper
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 FILE = Path(__file__).parents[1] / "text" / "model_quantized.onnx"
 WIDTH = 384
 LAYERS = 6
 HEADS = 12
+# About 7 GB.
+REMEMBERED = 200_000
 
 
-class Language:
+class Language(Protocol):
+    def read(self, tokens: Tensor) -> Tensor:
+        """A vector for each token. Token 0 pads, and the last column is not all padding on a CPU."""
+
+
+def language_on(device: torch.device) -> Language:
+    return Remembered() if device.type == "cpu" else Batched(device)
+
+
+class Remembered:
+    """On a CPU, reading a prompt costs more than learning from it."""
+
+    def __init__(self) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self.session = onnxruntime.InferenceSession(FILE, options, providers=["CPUExecutionProvider"])
+        self.read_one = lru_cache(REMEMBERED)(self.run)
+
+    def run(self, prompt: tuple[int, ...]) -> Tensor:
+        ids = np.array([prompt])
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return torch.from_numpy(self.session.run(None, inputs)[0][0]).half()
+
+    def read(self, tokens: Tensor) -> Tensor:
+        return pad_sequence([self.read_one(tuple(filter(None, row))) for row in tokens.tolist()], True).float()
+
+
+class Batched:
+    """The same weights in PyTorch, since a GPU cannot run the 8-bit operators."""
+
     def __init__(self, device: torch.device) -> None:
         graph = onnx.load(FILE).graph
         stored = {one.name: torch.tensor(numpy_helper.to_array(one)).float() for one in graph.initializer}
@@ -26,7 +62,9 @@ class Language:
             return (stored[name] - stored[f"{stem}_zero_point"]) * stored[f"{stem}_scale"]
 
         weights = {name: one for name, one in stored.items() if name.endswith(("weight", "bias"))}
-        weights |= {name.removesuffix("_quantized"): restored(name) for name in stored if name.endswith("weight_quantized")}
+        weights |= {
+            name.removesuffix("_quantized"): restored(name) for name in stored if name.endswith("weight_quantized")
+        }
         for node in graph.node:
             if node.op_type == "MatMulInteger":
                 layer = ".".join(node.name.split("/")[1:-1])
@@ -41,8 +79,9 @@ class Language:
         return functional.layer_norm(x, (WIDTH,), weight, bias, 1e-12)
 
     def read(self, tokens: Tensor) -> Tensor:
-        """A vector for each token. Token 0 pads."""
-        word, place, kind = (self.weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type"))
+        word, place, kind = (
+            self.weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
+        )
         x = self.norm(word[tokens] + place[: tokens.shape[1]] + kind[0], "embeddings")
         for layer in (f"encoder.layer.{n}" for n in range(LAYERS)):
             query, key, value = (

@@ -72,7 +72,9 @@ class CrossAttention(nn.Module):
 
 
 def feed_forward(width: int, growth: int) -> nn.Module:
-    return nn.Sequential(nn.LayerNorm(width), nn.Linear(width, growth * width), nn.ReLU(), nn.Linear(growth * width, width))
+    return nn.Sequential(
+        nn.LayerNorm(width), nn.Linear(width, growth * width), nn.ReLU(), nn.Linear(growth * width, width)
+    )
 
 
 class Encoder(nn.Module):
@@ -128,7 +130,9 @@ class Denoiser(nn.Module):
         self.head = nn.Linear(width, sum(self.widths))
         self.queries = nn.Linear(width, (layout.measures + 6) * POINTER_WIDTH)
 
-    def forward(self, state: Tensor, level: Tensor, memory: Tensor, bias: Tensor, targets: Tensor, summary: Tensor) -> Tensor:
+    def forward(
+        self, state: Tensor, level: Tensor, memory: Tensor, bias: Tensor, targets: Tensor, summary: Tensor
+    ) -> Tensor:
         """`state` is conditions x samples x slots x width. The samples of one condition share its memory."""
         layout, (conditions, _, slots, _) = self.layout, state.shape
         x = self.choices(state[..., : layout.choices]) + self.measures(state[..., layout.choices :]) + self.slots

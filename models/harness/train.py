@@ -46,7 +46,11 @@ def rate(done: float) -> float:
 
 def optimisers(network: Network, peak: float) -> list[torch.optim.Optimizer]:
     """Muon for the matrices inside the layers, where it learns in fewer steps, and AdamW for the rest."""
-    inner = {name: one for name, one in network.named_parameters() if one.ndim == 2 and name.split(".")[1] in ("attention", "cross", "feed")}
+    inner = {
+        name: one
+        for name, one in network.named_parameters()
+        if one.ndim == 2 and name.split(".")[1] in ("attention", "cross", "feed")
+    }
     rest = [one for name, one in network.named_parameters() if name not in inner]
     return [Muon(list(inner.values()), peak), torch.optim.AdamW(rest, peak, (0.9, 0.98), weight_decay=0.01, fused=True)]
 
@@ -107,9 +111,19 @@ def train(network: Network, samples: Samples, held_out: Samples, language: Langu
             history.steps.append(step)
             for name, point in found.items():
                 history.curves.setdefault(name, []).append(point)
-            print(f"step {step}, {seconds:.0f} s:", *(f"{name} {sum(point):.2f};" for name, point in found.items()), flush=True)
+            print(
+                f"step {step}, {seconds:.0f} s:",
+                *(f"{name} {sum(point):.2f};" for name, point in found.items()),
+                flush=True,
+            )
             states = [stepper.state_dict() for stepper in steppers]
-            saved = {"network": network.state_dict(), "optimisers": states, "history": vars(history), "step": step, "seconds": seconds}
+            saved = {
+                "network": network.state_dict(),
+                "optimisers": states,
+                "history": vars(history),
+                "step": step,
+                "seconds": seconds,
+            }
             torch.save(saved, checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
             recent = []

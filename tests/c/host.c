@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -201,6 +202,43 @@ static void a_callback_cannot_reenter(void) {
   assert(calls > 0);
 }
 
+static cadreview_job *knit_job(void) {
+  static char request[200000];
+  FILE *file = fopen("knit.json", "r");
+  assert(fread(request, 1, sizeof request - 1, file) > 0 && feof(file));
+  fclose(file);
+  return cadreview_job_new(request);
+}
+
+// The engine that takes over for solids goes on to run other jobs.
+static void solids_from_memory(void) {
+  struct heard heard = {.thread = pthread_self()};
+  cadreview_job *job = knit_job();
+  expect_a_working_call();
+  cadreview_job_on_progress(job, hear_progress, &heard);
+  expect(job, CADREVIEW_STATUS_OK, "\"step\":\"ISO-10303-21;");
+  assert(heard.fraction == 1 && heard.steps > 3);
+  pid_t engine = engine_process();
+  expect_a_working_call();
+  assert(engine_process() == engine);
+}
+
+static void abort_engine(void *engine, double fraction, const char *step) {
+  (void)fraction, (void)step;
+  kill(*(pid_t *)engine, SIGABRT);
+}
+
+static void the_kernel_crashes_or_hangs(void) {
+  const char *endless = "{\"job\": \"dataset\", \"output\": \"data\", \"pairs\": 1000000, \"time_limit\": 0.1}";
+  expect(cadreview_job_new(endless), CADREVIEW_STATUS_LIMIT, "time limit");
+  expect(knit_job(), CADREVIEW_STATUS_OK, "volume_mm3");
+  pid_t engine = engine_process();
+  cadreview_job *job = knit_job();
+  cadreview_job_on_progress(job, abort_engine, &engine);
+  expect(job, CADREVIEW_STATUS_ENGINE, "SIGABRT");
+  expect(knit_job(), CADREVIEW_STATUS_OK, "volume_mm3");
+}
+
 int main(int argc, char **argv) {
   assert(argc == 2 && cadreview_abi_version() == CADREVIEW_ABI_VERSION && *cadreview_version());
   signal(SIGPIPE, SIG_DFL);
@@ -218,6 +256,8 @@ int main(int argc, char **argv) {
   SCENARIO(paths_follow_the_current_folder);
   SCENARIO(threads_share_a_context);
   SCENARIO(a_callback_cannot_reenter);
+  SCENARIO(solids_from_memory);
+  SCENARIO(the_kernel_crashes_or_hangs);
   assert(found);
   cadreview_context_free(context);
   // No child is left, running or unreaped.

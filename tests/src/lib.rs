@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 /// A file of the build that these tests belong to. Cargo does not build other packages for a test; `./run-tests` does.
 pub fn built(name: &str) -> PathBuf {
-    let path = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
-    assert!(path.exists(), "{} is not built; use ./run-tests", path.display());
-    path
+    let test = std::env::current_exe().unwrap();
+    let found = test.ancestors().map(|folder| folder.join(name)).find(|path| path.is_file());
+    found.unwrap_or_else(|| panic!("{name} is not built; use ./run-tests"))
 }
 
 /// A path in the repository.

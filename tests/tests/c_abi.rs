@@ -36,6 +36,12 @@ fn run(scenario: &str) {
         ("broken.scad", "cube("),
     ])
     .add_pipe("stuck.scad");
+    let step = std::fs::read_to_string(repository("examples/motor.step")).unwrap();
+    let part = serde_json::json!({"name": "motor", "text": step});
+    folder.write(
+        "knit.json",
+        serde_json::json!({"job": "knit", "part": part, "points": [[18, 0, 0]], "prompt": "plate"}).to_string(),
+    );
     let ran = Ran::of(folder.command(&*HOST).arg(scenario)).expect(0);
     assert_eq!((&*ran.stdout, &*ran.stderr), ("", ""), "the library must print nothing in its host");
 }
@@ -51,4 +57,6 @@ scenarios! {
     paths_follow_the_current_folder
     threads_share_a_context
     a_callback_cannot_reenter
+    solids_from_memory
+    the_kernel_crashes_or_hangs
 }
