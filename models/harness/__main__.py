@@ -43,6 +43,7 @@ def arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = arguments()
+    torch.set_flush_denormal(True)
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
     device = (
         torch.device(args.device, int(os.environ.get("LOCAL_RANK", 0)))

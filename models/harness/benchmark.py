@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -38,7 +39,7 @@ def seconds(network: Network, language: Batched, batch: Batch, steps: int) -> fl
     started, layout = time.perf_counter(), network.denoiser.layout
     memory = network.encoder(*condition_of(batch, language))
     state, levels = torch.randn(1, SAMPLES, layout.slots, layout.width), torch.linspace(1, 0, steps + 1)
-    for level, lower in zip(levels, levels[1:], strict=False):
+    for level, lower in pairwise(levels):
         clean = clean_sample(layout, network.denoiser(state, level.view(1, 1), *memory))
         (signal, noise), (next_signal, next_noise) = layout.mix(level), layout.mix(lower)
         kept = next_noise / next_signal * signal / noise

@@ -60,4 +60,8 @@ class Samples:
         anything = torch.randint(self.count, real.shape, device=device)
         rows = torch.where(torch.rand(real.shape, device=device) < share, real, anything)
         by_length = rows[self.columns["tokens"][rows].count_nonzero(1).argsort(stable=True)]
-        return self.take(by_length.split(size)[torch.randint(groups, ())])
+        batch = self.take(by_length.split(size)[torch.randint(groups, ())])
+        if groups > 1:
+            most = batch["sources"].count_nonzero(1).max()
+            batch |= {name: batch[name][:, :most] for name in ("values", "sources", "positions")}
+        return batch

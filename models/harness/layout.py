@@ -36,8 +36,9 @@ class Layout:
         return signal, ratio * signal
 
     def split(self, output: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """The logits of the choices, the histograms, the pointers and the extras."""
-        widths = [self.measures * self.bins, self.measures * (2 + self.values), 3 * (1 + 2 * self.values)]
+        """The logits of the choices, the histograms, the pointers and the extras, for any number of values."""
+        values = (output.shape[-1] - self.choices - self.measures * (self.bins + 2) - 3) // (self.measures + 6)
+        widths = [self.measures * self.bins, self.measures * (2 + values), 3 * (1 + 2 * values)]
         choices, histograms, pointers, extras = torch.split(output, [self.choices, *widths], -1)
         rows = (self.measures, -1)
         return choices, histograms.unflatten(-1, rows), pointers.unflatten(-1, rows), extras.unflatten(-1, (3, -1))

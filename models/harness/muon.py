@@ -9,7 +9,7 @@ from torch import nn
 
 
 class Muon(torch.optim.Optimizer):
-    """Momentum, orthogonalised by Newton-Schulz steps. Matrices of one shape go together, which PyTorch's own does not do."""
+    """Momentum, orthogonalised by Newton-Schulz steps. Unlike PyTorch's, it batches matrices of one shape."""
 
     def __init__(self, matrices: list[nn.Parameter], lr: float) -> None:
         shapes = sorted({tuple(one.shape) for one in matrices})
@@ -23,7 +23,8 @@ class Muon(torch.optim.Optimizer):
             momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradient)).lerp_(gradient, 0.05)
             x = gradient.lerp(momentum, 0.95)
             tall = x.shape[1] > x.shape[2]
-            x = nn.functional.normalize(x.mT if tall else x, dim=(1, 2)).to(torch.bfloat16 if x.is_cuda else x.dtype)
+            x = (x.mT if tall else x) / (torch.linalg.matrix_norm(x, keepdim=True) + 1e-12)
+            x = x.to(torch.bfloat16 if x.is_cuda else x.dtype)
             for _ in range(5):
                 square = x @ x.mT
                 x = torch.baddbmm(x, torch.baddbmm(square, square, square, beta=-4.775, alpha=2.0315), x, beta=3.4445)

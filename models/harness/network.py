@@ -81,7 +81,6 @@ class Encoder(nn.Module):
     def __init__(self, layout: Layout, size: Size) -> None:
         super().__init__()
         width, layers = size.width, range(size.encoder_layers)
-        self.layout, self.denoiser_layers = layout, size.denoiser_layers
         self.words = nn.Sequential(nn.Dropout(0.08), nn.Linear(language.WIDTH, width))
         # What a number is for is mostly said by the words beside it.
         self.neighbours = nn.Conv1d(width, width, 7, padding=3, groups=4)
@@ -108,7 +107,7 @@ class Encoder(nn.Module):
             x = attention(x, bias)
             x = x + feed(x)
         x = self.norm(x)
-        count = self.layout.values
+        count = values.shape[1]
         return self.memory(x), bias, self.targets(x[:, :count]), x[:, count]
 
 
@@ -145,11 +144,12 @@ class Denoiser(nn.Module):
         x = self.norm(x)
         direct, own_pointers, no_extra = self.head(x).split(self.widths, -1)
         scores = self.queries(x).reshape(conditions, -1, POINTER_WIDTH) @ targets.transpose(1, 2) * POINTER_WIDTH**-0.5
-        scores = (scores + bias[:, None, : layout.values]).reshape(conditions, -1, layout.measures + 6, layout.values)
+        values = targets.shape[1]
+        scores = (scores + bias[:, None, :values]).reshape(conditions, -1, layout.measures + 6, values)
         pointers = torch.cat([own_pointers.unflatten(-1, (-1, 2)), scores[:, :, : layout.measures]], -1)
         extras = scores[:, :, layout.measures :].unflatten(2, (3, 2)).transpose(-1, -2).flatten(-2)
         extras = torch.cat([no_extra[..., None], extras], -1)
-        return torch.cat([direct, pointers.flatten(2), extras.flatten(2)], -1).unflatten(1, (-1, slots))
+        return torch.unflatten(torch.cat([direct, pointers.flatten(2), extras.flatten(2)], -1), 1, (-1, slots))
 
 
 class Network(nn.Module):
