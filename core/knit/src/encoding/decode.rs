@@ -28,10 +28,12 @@ enum Pointed {
 }
 
 pub fn decode(output: &[f32], values: &[Value], prompt: &Prompt, temperature: f64, rng: &mut Rng) -> Sketch {
-    let mut rows = output.chunks(OUTPUT_WIDTH);
-    let envelope = Reader { output: rows.next().unwrap_or_default(), values, temperature, rng }.envelope(prompt);
+    let first = Reader { output: &output[OUTPUT_WIDTH..], values, temperature, rng };
+    let form = Form::ALL[first.likeliest(FORM, Form::ALL.len())[0].0];
+    let is_round = form == Form::Round || form.is_wheel();
+    let envelope = Reader { output: &output[..OUTPUT_WIDTH], values, temperature, rng }.envelope(prompt, is_round);
     let mut slots = [None; ADDS + CUTS];
-    for (n, output) in rows.enumerate() {
+    for (n, output) in output.chunks(OUTPUT_WIDTH).skip(1).enumerate() {
         let mut reader = Reader { output, values, temperature, rng };
         slots[n] = (n == 0 || reader.yes(PRESENT)).then(|| reader.feature(n >= ADDS, &envelope));
     }
@@ -152,11 +154,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn envelope(&mut self, prompt: &Prompt) -> Bounds {
+    fn envelope(&mut self, prompt: &Prompt, is_round: bool) -> Bounds {
         let mut sizes = [0, 1, 2].map(|a| {
             self.measure(SIZE + a, None, |size| Some(length_code(size)), |code| neat((1.1 * code + 2.8).exp()))
         });
-        self.share_out_chain(&mut sizes, prompt);
+        if !is_round {
+            self.share_out_chain(&mut sizes, prompt);
+        }
         let size = Vec3::from(sizes.map(|(_, size)| size));
         let halves = Vec3::from_fn(|a, _| square((self.code(PLACE + a) / ALIGNMENT_SCALE * 1_f64.asinh()).sinh()));
         let centre = halves.component_mul(&size) / 2.0;

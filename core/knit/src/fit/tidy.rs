@@ -78,11 +78,7 @@ fn break_through(cut: &mut Feature, adds: &[Feature]) {
     for (axis, high, add) in iproduct!(0..3, [false, true], adds) {
         let (ours, theirs) = (end(&cut.bounds(), axis, high), end(&add.bounds(), axis, high));
         let film = if high { theirs - ours } else { ours - theirs };
-        if film > 0.0
-            && film < (0.08 * add.size[axis]).min(0.35)
-            && (axis == cut.axis || cut.form == Form::Box)
-            && cut.copies[axis] == 1
-        {
+        if film > 0.0 && film < (0.05 * add.size[axis]).min(0.25) && axis == cut.axis && cut.copies[axis] == 1 {
             cut.move_end(axis, high, theirs);
         }
     }

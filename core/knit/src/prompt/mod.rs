@@ -141,7 +141,7 @@ impl Prompt {
             Role::Other
         } else if pattern!(r"(\b(iso|din|grade|class|series|type|module|no\.|pi) ?|±|\+/- ?|[a-wyz]|[^0-9 m\x22]x)$")
             .is_match(before)
-            && !before.ends_with("by")
+            && !pattern!(r"(by|(long|wide|thick|high|tall|od|id|in|bore|dia|[0-9] ?[lwht])x)$").is_match(before)
             || pattern!(r"^ ?(°|deg|%|tpi|-? ?(series|axis)|[dv]\b|(zz|rs|uu)\b)").is_match(after) && !chained
             || bare
                 && pattern!(r"^([1-8]0[1-8]0|1515|6061|6063|6082|7075|304|316)$").is_match(digits)
