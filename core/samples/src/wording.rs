@@ -113,7 +113,19 @@ impl Writer {
 
     fn fill(&mut self, section: &str, part: &Description, size: &str, notes: &[String]) -> String {
         let fit = self.say(part.fit, &[]).replace("GIVEN", &part.given);
-        let (with, commas) = match notes {
+        // The rest of the size may come after some of the details.
+        let (mut notes, (size, later)) = (notes.to_vec(), size.split_once(" LATER ").unwrap_or((size, "")));
+        if !later.is_empty() {
+            notes.insert(self.rng.usize(..=notes.len().min(2)), later.into());
+        }
+        // A noun does not always say what shape the part has.
+        let noun = if self.rng.chance(if size.is_empty() { 0.03 } else { 0.1 }) {
+            self.say("anything", &[])
+        } else {
+            part.noun.clone()
+        };
+        let noun = if self.rng.chance(0.3) { format!("{} {noun}", self.say("qualified", &[])) } else { noun };
+        let (with, commas) = match &notes[..] {
             [] => (String::new(), String::new()),
             [first @ .., last] => {
                 let comma = self.rng.pick(&[", ", ", ", ", ", "; "]);
@@ -122,11 +134,13 @@ impl Writer {
                 (format!("{lead} {}{and}{last}", first.join(", ")), format!("{comma}{}", notes.join(comma)))
             }
         };
-        let text = self.say(section, &[]);
+        let others = [self.rng.scale(10.0, 120.0).round(), self.rng.scale(3.0, 80.0).round()];
+        let text = self.say(section, &others);
         let text = [
-            ("NOUN", &*part.noun),
+            ("NOUN", &*noun),
             ("SIZE", size),
             ("WITH", &with),
+            ("BARE", &notes.join(", ")),
             ("NOTES", &commas),
             ("FIT", &fit),
             ("GIVEN", &part.given),
@@ -141,6 +155,11 @@ impl Writer {
             if self.rng.chance(numbered) { Some(full.clone()) } else { self.rng.chance(named).then(|| bare.clone()) }
         };
         let mut notes: Vec<String> = part.notes.iter().filter_map(&mut said).filter(|note| !note.is_empty()).collect();
+        for note in &mut notes {
+            if self.rng.chance(0.12) {
+                *note += &format!(" {}", self.say("place", &[]));
+            }
+        }
         if self.rng.chance(0.25) {
             self.rng.shuffle(&mut notes);
         }
@@ -149,9 +168,10 @@ impl Writer {
 
     pub fn sized(&mut self, part: &Description) -> String {
         let mut notes = self.notes(part, 0.8, 0.6);
-        if self.rng.chance(0.25) {
-            let numbers = [self.rng.pick(&[0.2, 0.25, 0.3, 0.5, 1.0]), self.rng.pick(&[1.5, 2.0, 2.5, 3.0, 4.0, 5.0])];
-            notes.push(self.say("aside", &numbers));
+        for _ in 0..self.rng.pick(&[0, 0, 0, 1, 1, 2]) {
+            let numbers = [self.rng.pick(&[0.2, 0.25, 0.3, 0.5, 1.0]), (self.rng.scale(1.0, 9.0) * 5.0).round() / 5.0];
+            let aside = self.say("aside", &numbers);
+            notes.insert(self.rng.usize(notes.len() / 2..=notes.len()), aside);
         }
         self.fill("sized", part, &part.size, &notes)
     }

@@ -16,7 +16,7 @@ pub(super) fn thread(draft: &mut Draft) -> Thread {
 pub(super) fn screw(draft: &mut Draft) {
     let (thread, standard) = (thread(draft), draft.chance(0.5));
     let by_thread = standard || draft.chance(0.6);
-    let diameter = if by_thread { thread.nominal } else { draft.length(1.2, 12.0) };
+    let diameter = if by_thread { thread.nominal } else { draft.length(0.9, 12.0) };
     let length = if by_thread {
         draft.rng.scale(1.3 * diameter, 9.0 * diameter).round()
     } else {
@@ -42,14 +42,16 @@ pub(super) fn screw(draft: &mut Draft) {
     });
     draft.addends.push(high);
     draft.name(name);
-    if !standard && draft.chance(0.2) {
+    if !standard && draft.chance(0.35) {
         draft.size("one diameter", &[diameter]);
         draft.words.size += " shank";
         draft.also("total length", &[total]);
     } else {
         draft.size(if by_thread { "thread size" } else { "shank" }, &[diameter, length]);
     }
-    if !standard || draft.chance(0.5) {
+    if draft.words.size.contains(',') && form != Form::Hexagon && draft.chance(0.3) {
+        draft.also("head width", &[wide]);
+    } else if !standard || draft.chance(0.5) {
         draft.also(if form == Form::Hexagon { "hex head" } else { "head" }, &[wide, high]);
     }
     if by_thread {

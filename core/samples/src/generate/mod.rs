@@ -55,7 +55,7 @@ const FAMILIES: [(f64, Family); 22] = [
     (2.5, ("housing", prismatic::housing)),
     (4.0, ("cover", prismatic::cover)),
     (1.5, ("cap", prismatic::end_cap)),
-    (7.0, ("other", prismatic::irregular)),
+    (9.0, ("other", prismatic::irregular)),
 ];
 
 /// The same seed always gives the same pair.

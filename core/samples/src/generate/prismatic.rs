@@ -38,7 +38,7 @@ fn with_boss(draft: &mut Draft, body: &Bounds) {
 
 pub(super) fn plate(draft: &mut Draft) {
     let largest = if draft.chance(0.08) { 1200.0 } else { 220.0 };
-    let sides = footprint(draft, 6.0, largest);
+    let sides = footprint(draft, 3.0, largest);
     let thick = draft.length((0.012 * sides[1]).max(0.3), (0.25 * sides[1]).min(8.0 + 0.02 * sides[1]));
     let slab = upright(Form::Box, sides, [0.0, thick]);
     let body = slab.bounds();
@@ -281,7 +281,7 @@ pub(super) fn bar(draft: &mut Draft) {
 }
 
 pub(super) fn bracket(draft: &mut Draft) {
-    let long = draft.length(4.0, 130.0);
+    let long = draft.length(2.5, 160.0);
     let (wide, high) = (draft.share(long, 0.15, 1.8), draft.share(long, 0.3, 1.2));
     let thick = draft.share(long.min(high), 0.04, 0.3);
     let whole = upright(Form::Box, [long, wide], [0.0, high]).bounds();
@@ -507,7 +507,8 @@ pub(super) fn end_cap(draft: &mut Draft) {
 
 /// A part that only its envelope and a few holes describe.
 pub(super) fn irregular(draft: &mut Draft) {
-    let sides = footprint(draft, 6.0, 160.0);
+    let largest = if draft.chance(0.1) { 900.0 } else { 200.0 };
+    let sides = footprint(draft, 4.0, largest);
     let high = draft.share(sides[1], 0.25, 1.3);
     let whole = upright(Form::Box, sides, [0.0, high]).bounds();
     let thick = draft.share(high, 0.12, 0.6);
