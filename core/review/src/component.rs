@@ -63,7 +63,7 @@ pub fn name(program: &Program, path: &[Span]) -> Option<String> {
 
 /// A label of a few words, after the statement or on the line above.
 fn comment<'p>(program: &'p Program, site: &Site) -> Option<&'p str> {
-    let span = Some(site.statement.span).filter(|_| site.list.is_some())?;
+    let span = site.list.is_some().then_some(site.statement.span)?;
     let (before, after) = around(program, span);
     let above = program.source(span.file).text[..span.start as usize - before.len()].lines().next_back();
     let lines = [Some(after), above.filter(|_| before.trim().is_empty())];

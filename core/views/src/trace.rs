@@ -120,10 +120,10 @@ impl Background {
     fn object_box(&self, picture: &RgbImage) -> Option<(u32, u32, u32, u32)> {
         let (mut left, mut right, mut rows) = (u32::MAX, 0, Vec::new());
         for (y, row) in (0..).zip(picture.as_raw().chunks(picture.width() as usize * 3)) {
-            let shows = |p: &[u8]| self.distance([p[0], p[1], p[2]], y) > FOREGROUND / 2.0;
-            if let Some(first) = row.chunks_exact(3).position(shows) {
+            let shows = |pixel: &[u8; 3]| self.distance(*pixel, y) > FOREGROUND / 2.0;
+            if let Some(first) = row.as_chunks().0.iter().position(shows) {
                 left = left.min(first as u32);
-                right = right.max(row.chunks_exact(3).rposition(shows)? as u32);
+                right = right.max(row.as_chunks().0.iter().rposition(shows)? as u32);
                 rows.push(y);
             }
         }

@@ -45,10 +45,10 @@ fn binary_corners(count: usize, records: &[u8]) -> Result<Vec<Vec3>> {
             "it is cut short or is not STL: it promises {count} triangles and holds {present}"
         )));
     }
-    let records = records.chunks_exact(TRIANGLE_BYTES).take(limits::triangles(count as f64)?);
+    let records = records.as_chunks::<TRIANGLE_BYTES>().0.iter().take(limits::triangles(count as f64)?);
     let numbers =
         records.flat_map(|record| record[12..48].as_chunks().0).map(|&x| finite(f32::from_le_bytes(x).into()));
-    Ok(numbers.collect::<Result<Vec<_>>>()?.chunks_exact(3).map(Vec3::from_column_slice).collect())
+    Ok(numbers.collect::<Result<Vec<_>>>()?.as_chunks().0.iter().map(|&corner| Vec3::from(corner)).collect())
 }
 
 fn ascii_corners(text: &str) -> Result<Vec<Vec3>> {

@@ -25,7 +25,7 @@ pub(super) fn points(body: &Body) -> impl ExactSizeIterator<Item = Vec3> {
 }
 
 pub(super) fn triangles(body: &Body) -> impl ExactSizeIterator<Item = [u32; 3]> {
-    body.halfedge.chunks_exact(3).map(|edges| [0, 1, 2].map(|i| edges[i].start_vert as u32))
+    body.halfedge.as_chunks::<3>().0.iter().map(|edges| [0, 1, 2].map(|i| edges[i].start_vert as u32))
 }
 
 pub(super) fn bounds(body: &Body) -> Bounds {

@@ -476,10 +476,8 @@ pub(super) fn end_cap(draft: &mut Draft) {
     if draft.chance(0.65) {
         let (core, slot) = (draft.share(sides[1], 0.2, 0.3), 0.3 * sides[1]);
         draft.theirs.push(Feature { cut: true, ..round(core, heights) });
-        for axis in 0..2 {
-            draft
-                .theirs
-                .push(Feature { cut: true, ..paired(upright(Form::Box, [slot; 2], heights), axis, 0.0, sides[axis]) });
+        for (axis, side) in sides.into_iter().enumerate() {
+            draft.theirs.push(Feature { cut: true, ..paired(upright(Form::Box, [slot; 2], heights), axis, 0.0, side) });
         }
         draft.words.given = format!(
             "{}{}",

@@ -111,7 +111,11 @@ fn cut_pair([part, mate]: [&Solid; 2], contacts: &[&Contact], side: usize) -> Re
             continue;
         }
         let wording = |seed: u64| {
-            described(&target, [&mate.name, &part.name], seed << 32 | mate.faces.len() as u64 * 1000 + faces[0] as u64)
+            described(
+                &target,
+                [&mate.name, &part.name],
+                (seed << 32) + mate.faces.len() as u64 * 1000 + faces[0] as u64,
+            )
         };
         for seed in 0..WORDINGS / 2 {
             let [sized, plain] = wording(seed * 2 + u64::from(near.is_some()));
