@@ -98,12 +98,13 @@ fn main_axis(selected: &[Group], focus: &Vec3) -> Vec3 {
 
 /// The direction across `z` along which most of the faces nearby are square.
 fn cross_axis(regions: &[Region], boxes: &[Bounds], selected: &[usize], neighbours: &[usize], z: &Vec3) -> Vec3 {
-    let mut votes: Vec<(Vec3, f64)> = Vec::new();
+    let (mut votes, mut selected_voted) = (Vec::<(Vec3, f64)>::new(), false);
     for &n in selected.iter().chain(neighbours) {
         let surface = &regions[n].surface;
         if !matches!(surface.kind, SurfaceKind::Plane | SurfaceKind::Cylinder) || surface.axis.dot(z).abs() > 0.95 {
             continue;
         }
+        selected_voted |= selected.contains(&n);
         let direction = (surface.axis - z * surface.axis.dot(z)).normalize();
         let touching = selected.iter().any(|&chosen| boxes[chosen].grown(0.5).meets(&boxes[n]));
         let weight = regions[n].area
@@ -119,12 +120,13 @@ fn cross_axis(regions: &[Region], boxes: &[Bounds], selected: &[usize], neighbou
             None => votes.push((direction, weight)),
         }
     }
-    // The first of equals, so that a hexagon gives the same answer whatever the rounding.
+    let world = Vec3::ith(z.abs().map(|x| (x * 1e6).round()).imin(), 1.0);
+    let world = (world - z * world.dot(z)).normalize();
+    // A hexagon or a ring of teeth has no direction of its own, and then the file's axes are the best guess.
+    let total: f64 = votes.iter().map(|vote| vote.1).sum();
     let most = votes.iter().map(|vote| vote.1).fold(0.0, f64::max);
-    votes.iter().find(|vote| vote.1 > 0.999 * most).map(|vote| vote.0).unwrap_or_else(|| {
-        let world = Vec3::ith(z.abs().map(|x| (x * 1e6).round()).imin(), 1.0);
-        (world - z * world.dot(z)).normalize()
-    })
+    let decided = most > 0.5 * total || selected_voted || z.amax() < PARALLEL;
+    votes.iter().find(|vote| decided && vote.1 > 0.999 * most).map_or(world, |vote| vote.0)
 }
 
 /// Turns Z away from the part and X along the selection, and puts the origin on the selected axis and plane.

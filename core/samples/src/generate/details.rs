@@ -40,7 +40,7 @@ fn finish_holes(draft: &mut Draft, holes: Feature, words: String, room: f64) {
     draft.cut(holes);
     let bare = draft.writer.say("holes bare", &[]);
     draft.words.notes.push([words, bare]);
-    draft.seat(0.7, Seat::Inside(holes));
+    draft.seat(1.5, Seat::Inside(holes));
     let (axis, wide) = (holes.axis, draft.share(holes.width(), 1.6, 2.0));
     if wide < room && holes.size[axis] > holes.width() && draft.chance(0.35) {
         let depth = draft.share(holes.size[axis], 0.2, 0.6);
@@ -189,12 +189,12 @@ pub(super) fn slots(draft: &mut Draft, body: &Bounds) {
 /// Something that stands on the body. It returns the height that it adds.
 pub(super) fn boss(draft: &mut Draft, body: &Bounds) -> f64 {
     let (size, narrow) = (body.size(), body.size().xy().min());
-    let rise = draft.share(size.z.max(narrow / 6.0), 0.3, 3.0);
+    let rise = draft.share(size.z.max(narrow / 8.0), 0.3, 4.0);
     let whole = Bounds { max: body.max + Vec3::z() * rise, ..*body };
     let alignment = [somewhere(draft), 0.0, 0.0];
     let boss = match draft.rng.u8(..5) {
         0 | 1 => {
-            let diameter = draft.share(narrow, 0.25, 0.95);
+            let diameter = draft.share(narrow, 0.08, 0.95);
             draft.note("step", &[diameter, rise]);
             let boss = placed(Form::Round, 2, Vec3::new(diameter, diameter, size.z + rise), &whole, alignment);
             if draft.chance(0.5) {

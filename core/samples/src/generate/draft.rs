@@ -16,6 +16,8 @@ pub(super) enum Seat {
     Around(Feature, [f64; 2]),
     /// In this empty space.
     Inside(Feature),
+    /// A ball, in a dimple.
+    Ball,
     /// Against several sides of the envelope.
     Nest,
     /// It is this feature and its holes, and then some.
@@ -140,7 +142,10 @@ impl Draft {
     /// States the envelope, mostly from the longest side down.
     pub fn overall(&mut self) {
         let mut sides: [f64; 3] = self.program.envelope().size().into();
-        if self.chance(0.6) {
+        if self.chance(0.4) {
+            return self.size("standing", &[sides[0].max(sides[1]), sides[0].min(sides[1]), sides[2]]);
+        }
+        if self.chance(0.65) {
             sides.sort_by(|a, b| b.total_cmp(a));
         } else if self.chance(0.3) {
             self.rng.shuffle(&mut sides);

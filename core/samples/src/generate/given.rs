@@ -1,18 +1,23 @@
 //! Makes up a given part that meets a drafted one at one of its seats.
 
-use cadreview_geometry::{Bounds, Vec3};
+use cadreview_geometry::{Bounds, FaceSurface, Vec3};
 use cadreview_knit::{Feature, Form, Program};
 
 use super::draft::{Draft, Seat};
 use crate::chance::Chance;
 
 pub(super) fn mate_for(draft: &mut Draft) -> Program {
+    draft.seat(
+        if draft.program.features[0].is_circular() { 0.5 } else { 0.1 } * f64::from(draft.theirs.is_empty()),
+        Seat::Ball,
+    );
     let (mut features, fit, name) = match draft.rng.weighted(&draft.seats) {
         Seat::Beside(axis, high) => (beside(draft, axis, high), "on", "given"),
         Seat::Around(feature, heights) => (around(draft, feature, heights), "into", "given"),
         Seat::Inside(space) => {
             (inside(draft, space), "over", if space.is_circular() { "given round" } else { "given" })
         }
+        Seat::Ball => (ball(draft), "over", "ball"),
         Seat::Nest => (nest(draft), "nested", "given"),
         Seat::Exactly(body) => (vec![body], if body.bounds().max.z > 0.0 { "over" } else { "on" }, "given"),
     };
@@ -232,6 +237,26 @@ fn inside(draft: &mut Draft, space: Feature) -> Vec<Feature> {
         given.push(cutting(stretched(bore, space.axis, [long.min[space.axis], long.max[space.axis]])));
     }
     given
+}
+
+fn ball(draft: &mut Draft) -> Vec<Feature> {
+    let (pieces, thinnest) = (draft.program.pieces(&draft.borrowed), draft.program.envelope().size().min());
+    let mut walls = pieces.walls(&[]);
+    walls.retain(|wall| !draft.program.features[0].is_circular() || wall.surface.radius > 0.0);
+    let (diameter, mut centre) = (draft.share(thinnest, 0.3, 0.7), Vec3::zeros());
+    if let Some(wall) = draft.rng.choice(&walls) {
+        let (mut normal, FaceSurface { origin, axis, radius, hollow, .. }) = (wall.surface.axis, wall.surface);
+        centre = wall.bounds.centre();
+        if radius > 0.0 {
+            let spoke = Vec3::ith((axis.iamax() + 1) % 3, 1.0);
+            centre = origin + axis * (centre - origin).dot(&axis) + spoke * radius;
+            normal = if hollow { -spoke } else { spoke };
+        }
+        centre += normal * diameter * 0.3;
+    }
+    let ball = Feature::filling(Form::Ball, 2, Bounds { min: centre, max: centre }.grown(diameter / 2.0));
+    draft.cut(ball);
+    vec![ball]
 }
 
 fn nest(draft: &mut Draft) -> Vec<Feature> {

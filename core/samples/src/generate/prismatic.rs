@@ -229,7 +229,7 @@ pub(super) fn motor_mount(draft: &mut Draft) {
 
 pub(super) fn block(draft: &mut Draft) {
     let sides = footprint(draft, 2.0, 130.0);
-    let high = draft.share(sides[1], 0.2, 1.3);
+    let high = draft.share(sides[1], 0.2, 1.8);
     let body = rounded(draft, upright(Form::Box, sides, [0.0, high]), 0.15);
     draft.name("block");
     if draft.chance(0.5) {
@@ -249,7 +249,7 @@ pub(super) fn block(draft: &mut Draft) {
 pub(super) fn bar(draft: &mut Draft) {
     let wide = draft.length(0.5, 80.0);
     let (high, long) =
-        (if draft.chance(0.35) { wide } else { draft.share(wide, 0.25, 1.0) }, draft.share(wide, 3.0, 25.0));
+        (if draft.chance(0.35) { wide } else { draft.share(wide, 0.25, 2.5) }, draft.share(wide, 3.0, 25.0));
     let body = draft.add(upright(Form::Box, [long, wide], [0.0, high]));
     draft.name("bar");
     if draft.chance(0.4) {
@@ -507,7 +507,7 @@ pub(super) fn end_cap(draft: &mut Draft) {
 pub(super) fn irregular(draft: &mut Draft) {
     let largest = if draft.chance(0.1) { 900.0 } else { 200.0 };
     let sides = footprint(draft, 4.0, largest);
-    let high = draft.share(sides[1], 0.25, 1.3);
+    let high = draft.share(sides[1], 0.2, 1.8);
     let whole = upright(Form::Box, sides, [0.0, high]).bounds();
     let thick = draft.share(high, 0.12, 0.6);
     let base = draft.add(upright(
