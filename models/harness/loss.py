@@ -13,7 +13,7 @@ from .layout import Layout
 TERMS = ("choices", "measures", "pointers", "envelope")
 CONDITION = ("tokens", "faces", "values", "sources", "positions")
 # Encoding a condition costs more than denoising, so each is used at several levels of noise.
-LEVELS = 4
+LEVELS = 3
 BLUR = 0.6
 
 
@@ -27,7 +27,8 @@ def losses(network: nn.Module, language: Language, layout: Layout, batch: Batch)
     clean = batch["state"][:, None]
     device, count = clean.device, len(clean)
     level = (torch.arange(LEVELS, device=device) + torch.rand(count, LEVELS, device=device)) / LEVELS
-    level = (level * 1.05).clamp(max=1)
+    # At low noise the state gives the answer away, and little is learnt about the prompt.
+    level = (1.05 * level**0.6).clamp(max=1)
     signal, noise = (weight[..., None, None] for weight in layout.mix(level))
     noisy = signal * clean + noise * torch.randn(count, LEVELS, *clean.shape[2:], device=device)
     choices, histograms, pointers, extras = layout.split(network(condition_of(batch, language), noisy, level).float())

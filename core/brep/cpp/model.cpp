@@ -105,7 +105,8 @@ Owned combine(Operation operation, const Shape &shape, const Shape &tools) {
 }
 
 Owned simplified(const Shape &shape) {
-    ShapeUpgrade_UnifySameDomain unify(shape);
+    // It changes the edges of its input.
+    ShapeUpgrade_UnifySameDomain unify(BRepBuilderAPI_Copy(shape).Shape());
     unify.Build();
     return own(unify.Shape());
 }

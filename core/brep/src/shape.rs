@@ -76,9 +76,9 @@ impl Shape {
         checked(bridge::combine(operation, &self.0, &Self::compound(others)?.0)).map(Self)
     }
 
-    /// With neighbouring faces of one surface merged.
-    pub fn simplified(&self) -> Result<Self> {
-        checked(bridge::simplified(&self.0)).map(Self)
+    /// With neighbouring faces of one surface merged, unless that fails or spoils it.
+    pub fn simplified(self) -> Self {
+        bridge::simplified(&self.0).ok().map(Self).filter(Self::is_valid).unwrap_or(self)
     }
 
     pub fn solids(&self) -> Result<Vec<Shape>> {

@@ -43,11 +43,13 @@ struct Forwarder;
 
 impl log::Log for Forwarder {
     fn enabled(&self, metadata: &log::Metadata) -> bool {
-        metadata.level() <= log::max_level()
+        metadata.level() <= log::max_level() && metadata.target().starts_with("cadreview")
     }
 
     fn log(&self, record: &log::Record) {
-        send(&Report::Log { level: record.level(), text: record.args().to_string() });
+        if self.enabled(record.metadata()) {
+            send(&Report::Log { level: record.level(), text: record.args().to_string() });
+        }
     }
 
     fn flush(&self) {}

@@ -32,6 +32,8 @@ pub struct Piece {
     /// About the centre: across the axis, or in radius and height if `turned`.
     pub profile: Outline,
     pub turned: bool,
+    /// Whether it is exactly its box.
+    full: bool,
 }
 
 /// The solid that a program makes.
@@ -111,7 +113,8 @@ fn piece(number: usize, feature: &Feature, borrowed: &Borrowed, centre: Vec3, fl
         (bounds.max[u], bounds.max[v]) = (centre[u] + max.x, centre[v] + max.y);
         profile
     });
-    Piece { feature: number, cut: feature.cut, axis, centre, bounds, profile, turned: is_turned }
+    let full = feature.form == Form::Box && feature.detail == 0.0 && angle == 0.0;
+    Piece { full, feature: number, cut: feature.cut, axis, centre, bounds, profile, turned: is_turned }
 }
 
 fn turned_profile(feature: &Feature, flipped: bool) -> Option<Outline> {
@@ -168,10 +171,15 @@ fn flat_profile(feature: &Feature, borrowed: &Borrowed, flip: [bool; 2]) -> Outl
 impl Piece {
     #[inline]
     pub fn contains(&self, point: &Vec3) -> bool {
-        (0..3).all(|a| self.bounds.min[a] < point[a] && point[a] < self.bounds.max[a]) && {
-            let offset = point - self.centre;
-            let across = Vec2::new(offset[(self.axis + 1) % 3], offset[(self.axis + 2) % 3]);
-            self.profile.contains(&if self.turned { Vec2::new(across.norm(), offset[self.axis]) } else { across })
+        if !(0..3).all(|a| self.bounds.min[a] < point[a] && point[a] < self.bounds.max[a]) {
+            return false;
+        }
+        let offset = point - self.centre;
+        let across = Vec2::new(offset[(self.axis + 1) % 3], offset[(self.axis + 2) % 3]);
+        match self.profile.0[..] {
+            _ if self.full => true,
+            [(rim, 1.0), (_, 1.0)] => across.norm_squared() < rim.norm_squared(),
+            _ => self.profile.contains(&if self.turned { Vec2::new(across.norm(), offset[self.axis]) } else { across }),
         }
     }
 

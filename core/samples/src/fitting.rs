@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::chance::Chance;
 use crate::generate::contact_first;
-use crate::wording::{Description, Writer};
+use crate::wording::{Description, Writer, looks};
 
 const VOLUME_POINTS: usize = 3072;
 /// Points on either side of the surface give small holes their due.
@@ -209,6 +209,7 @@ pub fn described(program: &Program, [name, given]: [&str; 2], seed: u64) -> [Str
         notes,
         fit: "on",
         one_size: String::new(),
+        looks: looks(program, whole.max()),
     };
     [writer.sized(&words), writer.plain(&words)]
 }

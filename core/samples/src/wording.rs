@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use cadreview_knit::{Feature, Form, Program};
 use fastrand::Rng;
 
 use crate::chance::Chance;
@@ -38,6 +39,27 @@ pub(crate) struct Description {
     /// The section that says how it meets the given part, and what that is called.
     pub fit: &'static str,
     pub given: String,
+    /// The sections whose adjectives are true of it.
+    pub looks: Vec<&'static str>,
+}
+
+/// The sections of adjectives for a part, beside a given part of this size.
+pub(crate) fn looks(program: &Program, given: f64) -> Vec<&'static str> {
+    let mut sides: [f64; 3] = program.envelope().size().into();
+    sides.sort_by(f64::total_cmp);
+    let ([least, middle, most], body) = (sides, program.adds().next());
+    let boxy = body.is_some_and(|body| matches!(body.form, Form::Box | Form::Outline));
+    let looks = [
+        ("small", most < 0.3 * given && most < 40.0 || most < 6.0),
+        ("large", most > 3.0 * given && most > 60.0 || most > 250.0),
+        ("simple", program.features.len() == 1),
+        ("slender", most > 3.5 * middle),
+        ("thin", least < 0.13 * middle),
+        ("round", body.is_some_and(Feature::is_circular)),
+        ("square", boxy && most < 1.02 * middle),
+        ("rectangular", boxy && most > 1.02 * middle && program.adds().count() == 1),
+    ];
+    looks.into_iter().filter(|look| look.1).map(|look| look.0).collect()
 }
 
 impl Writer {
@@ -134,6 +156,9 @@ impl Writer {
                 (format!("{lead} {}{and}{last}", first.join(", ")), format!("{comma}{}", notes.join(comma)))
             }
         };
+        let share = if size.is_empty() { 0.55 } else { 0.2 };
+        let said = part.looks.iter().filter_map(|look| self.rng.chance(share).then(|| self.say(look, &[]) + " "));
+        let noun = said.collect::<String>() + &noun;
         let others = [self.rng.scale(10.0, 120.0).round(), self.rng.scale(3.0, 80.0).round()];
         let text = self.say(section, &others);
         let text = [
@@ -182,8 +207,12 @@ impl Writer {
     }
 
     pub fn plain(&mut self, part: &Description) -> String {
-        let named = self.rng.pick(&[0.0, 0.0, 0.5, 0.9]);
-        let notes = self.notes(part, 0.0, named);
+        let named = self.rng.pick(&[0.0, 0.5, 0.9, 0.9]);
+        let mut notes = self.notes(part, 0.0, named);
+        for _ in 0..self.rng.pick(&[0, 0, 0, 1, 1, 2]) {
+            let aside = self.say("vague", &[]);
+            notes.insert(self.rng.usize(..=notes.len()), aside);
+        }
         self.fill("plain", part, "", &notes)
     }
 }

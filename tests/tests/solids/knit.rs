@@ -107,7 +107,7 @@ fn a_ring_in_a_groove_is_captive() {
     let spool = rod(10.0, [0.0; 2], [0.0, 14.0])
         .fused(&[[0.0, 2.0], [12.0, 14.0]].map(|ends| rod(30.0, [0.0; 2], ends)))
         .unwrap();
-    let folder = folder_of(&[("part.step", &spool.simplified().unwrap())]);
+    let folder = folder_of(&[("part.step", &spool.simplified())]);
     assert_eq!(knit(&folder, "5,0,7", "bushing, 16 OD x 10 ID x 6 long", &[], 0)["parts"][0]["captive"], true);
 }
 

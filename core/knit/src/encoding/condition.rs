@@ -34,7 +34,12 @@ impl Condition {
     pub fn new(site: &Site, prompt: &Prompt, values: &[Value], tokens: &[u32], placeholder: u32) -> Self {
         let places: Vec<usize> = (0..tokens.len().min(TOKENS)).filter(|&n| tokens[n] == placeholder).collect();
         let position = |value: &Value| value.number.and_then(|n| places.get(n)).map_or(0, |&place| place as i32);
-        let selected = site.selected.iter().take(MOST_SELECTED).map(|group| face_row(group, true, site));
+        let selected = site
+            .selected
+            .iter()
+            .filter(|group| !is_blend(group, site))
+            .take(MOST_SELECTED)
+            .map(|group| face_row(group, true, site));
         let others = site.others.iter().map(|group| face_row(group, false, site));
         Self {
             tokens: padded(tokens.iter().map(|&token| token as i32), TOKENS),
@@ -44,6 +49,14 @@ impl Condition {
             positions: padded(values.iter().map(position), VALUES),
         }
     }
+}
+
+/// A chamfer or fillet that touches only because it borders a selected plane says nothing about the mate's shape.
+fn is_blend(group: &Group, site: &Site) -> bool {
+    let borders = |plane: &Group| {
+        plane.is(SurfaceKind::Plane) && plane.bounds.grown(0.05).meets(&group.bounds) && group.area < 2.0 * plane.area
+    };
+    !group.is(SurfaceKind::Plane) && !group.is(SurfaceKind::Cylinder) && site.selected.iter().any(borders)
 }
 
 /// Begins with a 1, which tells a row from padding.
@@ -57,7 +70,12 @@ fn whole_row(site: &Site) -> Vec<f64> {
     let holes = (1.0 + site.holes.len() as f64).ln();
     let mut row = padded(box_row(&site.whole), FACE_WIDTH - 4);
     row[10..13].copy_from_slice(near.as_slice());
-    row.extend([1.0, flag(site.near.is_some()), holes, (site.selected.len() as f64).ln()]);
+    row.extend([
+        1.0,
+        flag(site.near.is_some()),
+        holes,
+        (site.selected.iter().filter(|group| !is_blend(group, site)).count() as f64).ln(),
+    ]);
     row
 }
 

@@ -6,6 +6,7 @@ use itertools::{Itertools, iproduct};
 
 use super::state::*;
 use super::*;
+use crate::prompt::{Number, is_overall, is_triple};
 use crate::{CORNERS_PER_FLATS, Feature, Form, Prompt};
 
 const BIN: f64 = 2.0 * RANGE / (BINS - 1) as f64;
@@ -158,26 +159,30 @@ impl<'a> Reader<'a> {
         let mut sizes = [0, 1, 2].map(|a| {
             self.measure(SIZE + a, None, |size| Some(length_code(size)), |code| neat((1.1 * code + 2.8).exp()))
         });
-        if !is_round {
-            self.share_out_chain(&mut sizes, prompt);
-        }
+        self.share_out_chain(&mut sizes, prompt, is_round);
         let size = Vec3::from(sizes.map(|(_, size)| size));
         let halves = Vec3::from_fn(|a, _| square((self.code(PLACE + a) / ALIGNMENT_SCALE * 1_f64.asinh()).sinh()));
         let centre = halves.component_mul(&size) / 2.0;
         Bounds { min: centre - size / 2.0, max: centre + size / 2.0 }
     }
 
-    /// The axes are drawn independently, so two may take the same number of `A x B x C` and leave one out.
-    fn share_out_chain(&self, sizes: &mut [(Pointed, f64); 3], prompt: &Prompt) {
-        let chain_of = |(pointed, size): (Pointed, f64)| {
-            let Pointed::Value(n) = pointed else { return None };
-            let number = self.values[n].number.filter(|_| self.values[n].value == size)?;
-            let [place, links] = prompt.numbers[number].link;
-            (links == 3
-                && prompt.numbers[number - place..][..3].iter().all(|link| link.role == crate::prompt::Role::Length))
-            .then_some(number - place)
+    /// The axes are drawn independently, so they may take some of `A x B x C` and leave the rest out. A round part may
+    /// be right to, unless the prompt says that those are its overall sizes.
+    fn share_out_chain(&self, sizes: &mut [(Pointed, f64); 3], prompt: &Prompt, is_round: bool) {
+        let taken =
+            |chain: &[Number]| sizes.iter().filter(|(_, size)| chain.iter().any(|link| link.value == *size)).count();
+        let is_sum =
+            |&(pointed, size): &(Pointed, f64)| matches!(pointed, Pointed::Value(n) if self.values[n].value != size);
+        let settles = |chain: &&[Number]| {
+            is_overall(chain)
+                || !is_round
+                    && taken(chain) >= 2
+                    && !sizes.iter().any(is_sum)
+                    && sizes.iter().all(|(pointed, size)| {
+                        *pointed == Pointed::Free || chain.iter().any(|link| link.value == *size)
+                    })
         };
-        let Ok(Some(first)) = sizes.iter().map(|&size| chain_of(size)).all_equal_value() else { return };
+        let Some(chain) = prompt.chains().filter(|chain| is_triple(chain)).find(settles) else { return };
         let fit = |order: &Vec<f64>| {
             (0..3)
                 .map(|a| {
@@ -185,7 +190,7 @@ impl<'a> Reader<'a> {
                 })
                 .sum::<f64>()
         };
-        let orders = prompt.numbers[first..][..3].iter().map(|number| number.value).permutations(3);
+        let orders = chain.iter().map(|number| number.value).permutations(3);
         if let Some(order) = orders.max_by(|a, b| fit(a).total_cmp(&fit(b))) {
             (0..3).for_each(|a| sizes[a].1 = order[a]);
         }

@@ -26,7 +26,7 @@ pub struct Match {
     pub diameter: Option<f64>,
 }
 
-fn change(group: &Group, wall: &Wall, clearance: f64) -> Option<(Vec3, Option<f64>, f64)> {
+fn change(group: &Group, wall: &Wall, clearance: f64, size: f64) -> Option<(Vec3, Option<f64>, f64)> {
     use SurfaceKind::*;
     let (theirs, ours) = (&group.surface, &wall.surface);
     let (offset, cosine) = (theirs.origin - ours.origin, theirs.axis.dot(&ours.axis));
@@ -35,13 +35,13 @@ fn change(group: &Group, wall: &Wall, clearance: f64) -> Option<(Vec3, Option<f6
     let radius = theirs.radius + if theirs.hollow { -clearance } else { clearance };
     // A line or a point of contact is a poorer match than a face.
     let tangent = 0.3 * wall.bounds.diagonal();
+    // Moving the part keeps its shape, and is better than changing a diameter much.
+    let resizing = 1.5 * size * (radius.max(1e-3) / ours.radius).ln().abs().min(0.35);
     Some(match (theirs.kind, ours.kind) {
         (Plane, Plane) if cosine < -0.999 => (theirs.axis * (offset.dot(&theirs.axis) + clearance), None, 0.0),
-        (Cylinder, Cylinder) if nested && cosine.abs() > 0.999 => {
-            (across, Some(2.0 * radius), 2.0 * (radius - ours.radius).abs())
-        }
+        (Cylinder, Cylinder) if nested && cosine.abs() > 0.999 => (across, Some(2.0 * radius), resizing),
         (Cone, Cone) | (Torus, Torus) if nested && cosine.abs() > 0.999 => (across, None, 0.0),
-        (Sphere, Sphere) if nested => (offset, None, 2.0 * (radius - ours.radius).abs()),
+        (Sphere, Sphere) if nested => (offset, None, resizing),
         (Plane, Cylinder | Sphere) if !ours.hollow && (ours.kind == Sphere || cosine.abs() < 1e-3) => {
             (theirs.axis * (offset.dot(&theirs.axis) + ours.radius + clearance), None, tangent)
         }
@@ -59,12 +59,12 @@ pub fn matches(selected: &[Group], walls: &[Wall], clearance: f64) -> Vec<Match>
     let cost = |(group, wall): (usize, usize)| {
         let group = &selected[group];
         let cost = walls.get(wall).map_or(Some(0.0), |found| {
-            let (shift, _, misfit) = change(group, found, clearance)?;
+            let (shift, _, misfit) = change(group, found, clearance, size)?;
             let moved = Bounds { min: found.bounds.min + shift, max: found.bounds.max + shift };
             // Of two walls that are equally near, the larger is the likelier seat.
             let small = 0.02 * size * (1.0 - (areas[wall] / group.area).min(1.0));
             // The largest face must have its match, however far.
-            let worth = size * if std::ptr::eq(group, &selected[0]) { 50.0 } else { 0.6 };
+            let worth = size * if std::ptr::eq(group, &selected[0]) { 50.0 } else { 0.8 };
             Some(shift.norm() + misfit + gap(&moved, &group.bounds).norm() + small - worth)
         });
         (cost.unwrap_or(1.0) * SCALE) as i64
@@ -72,7 +72,7 @@ pub fn matches(selected: &[Group], walls: &[Wall], clearance: f64) -> Vec<Match>
     // Each group also has a column of its own, which stands for no match.
     let (_, chosen) = kuhn_munkres_min(&Matrix::from_fn(selected.len(), walls.len() + selected.len(), cost));
     let found = |(group, wall): (usize, usize)| {
-        let (shift, diameter, _) = change(&selected[group], walls.get(wall)?, clearance)?;
+        let (shift, diameter, _) = change(&selected[group], walls.get(wall)?, clearance, size)?;
         Some(Match { group, wall, shift, diameter })
     };
     chosen.into_iter().enumerate().filter_map(found).collect()

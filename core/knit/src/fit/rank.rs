@@ -6,9 +6,12 @@ use rayon::prelude::*;
 
 use super::{Scene, unmet};
 use crate::prompt::Role;
-use crate::{Frame, Group, Pieces, Program, Prompt, lattice};
+use crate::{Pieces, Program, Prompt, lattice};
 
 const POINTS: usize = 1200;
+const INNER_POINTS: usize = 128;
+/// Agreement is with so many of the cheapest.
+const VOTERS: usize = 40;
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -34,19 +37,20 @@ impl Candidate {
             return None;
         }
         let volume = bounds.size().product() * inner.len() as f64 / POINTS as f64;
-        inner.truncate(200);
+        inner.truncate(INNER_POINTS);
         let overlap = inner.iter().filter(|point| scene.body.contains(point)).count() as f64 / inner.len() as f64;
         let touch = scene.touch(&pieces, &walls);
-        let missed =
-            if touch.missed.is_empty() { 0.0 } else { 0.7 + touch.missed.len() as f64 / scene.seats.len() as f64 };
+        // A small face that is missed can be reached with a pad.
+        let area = |seats: &mut dyn Iterator<Item = usize>| seats.map(|n| scene.seats[n].mesh.mesh.area()).sum::<f64>();
+        let missed = area(&mut touch.missed.iter().copied()) / area(&mut (0..scene.seats.len()));
+        let missed = if missed > 0.0 { 0.25 + 1.5 * missed } else { 0.0 };
         let off_near = scene
             .site
             .near
             .filter(|_| !touch.bounds.is_empty())
             .map_or(0.0, |near| (touch.bounds.centre() - near).norm());
 
-        let regions = walls.iter().map(|wall| wall.region()).collect_vec();
-        let faces = Group::all(&regions, 0..regions.len(), &Frame::world());
+        let faces = super::faces(&walls);
         let weight = |number: &&crate::prompt::Number| {
             if number.link[1] > 1 {
                 0.4
@@ -87,11 +91,12 @@ impl Candidate {
 
 /// Best first.
 pub fn ranked(candidates: Vec<Candidate>) -> Vec<Candidate> {
-    let weights = candidates.iter().map(|candidate| (-2.0 * candidate.cost.min(20.0)).exp()).collect_vec();
+    let cheapest = (0..candidates.len()).sorted_by(|&a, &b| candidates[a].cost.total_cmp(&candidates[b].cost));
+    let voters = cheapest.take(VOTERS).map(|n| (n, (-2.0 * candidates[n].cost.min(20.0)).exp())).collect_vec();
     let score = |n: usize| {
-        let others = (0..candidates.len()).filter(|&other| other != n);
-        let agreed: f64 = others.map(|other| weights[other] * candidates[n].agreement(&candidates[other])).sum();
-        candidates[n].cost - 1.5 * agreed / (weights.iter().sum::<f64>() - weights[n] + 1e-30)
+        let others = || voters.iter().filter(|(other, _)| *other != n);
+        let agreed: f64 = others().map(|&(other, weight)| weight * candidates[n].agreement(&candidates[other])).sum();
+        candidates[n].cost - 1.5 * agreed / (others().map(|voter| voter.1).sum::<f64>() + 1e-30)
     };
     let scores: Vec<f64> = (0..candidates.len()).into_par_iter().map(score).collect();
     candidates.into_iter().zip(scores).sorted_by(|a, b| a.1.total_cmp(&b.1)).map(|(candidate, _)| candidate).collect()

@@ -4,7 +4,7 @@ use cadreview_geometry::{Bounds, SurfaceKind, Vec3};
 use itertools::{Itertools, iproduct};
 
 use crate::prompt::standards::Thread;
-use crate::prompt::{Number, Role};
+use crate::prompt::{Number, Role, is_overall};
 use crate::{Group, Prompt, Site};
 
 /// What can be measured on a solid.
@@ -101,13 +101,10 @@ pub fn unmet<'a>(prompt: &'a Prompt, faces: &[Group], site: &Site, clearance: f6
     let measures = Measures::of(faces);
     let size = faces.iter().fold(Bounds::EMPTY, |all, group| all.union(group.bounds)).size();
     let mut missing = Vec::new();
-    for chain in prompt.numbers.chunk_by(|_, next| next.link[0] > 0) {
-        let overall = chain.len() == 3
-            && chain[2].about.contains("overall")
-            && chain.iter().all(|number| number.role == Role::Length);
+    for chain in prompt.chains() {
         let in_order =
             |order: Vec<&Number>| (0..3).all(|a| (order[a].value - size[a]).abs() <= 0.051 + 2.0 * clearance);
-        if overall && !chain.iter().permutations(3).any(in_order) {
+        if is_overall(chain) && !chain.iter().permutations(3).any(in_order) {
             let absent =
                 chain.iter().filter(|number| size.iter().all(|side| (side - number.value).abs() > 0.051)).collect_vec();
             missing.extend(if absent.is_empty() { chain.iter().collect() } else { absent });

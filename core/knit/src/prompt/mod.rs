@@ -175,9 +175,23 @@ impl Prompt {
         }
     }
 
+    /// The numbers, in runs such as `40 x 20 x 3`.
+    pub fn chains(&self) -> impl Iterator<Item = &[Number]> {
+        self.numbers.chunk_by(|_, next| next.link[0] > 0)
+    }
+
     pub fn first(&self, role: Role) -> Option<&Number> {
         self.numbers.iter().find(|number| number.role == role)
     }
+}
+
+pub fn is_triple(chain: &[Number]) -> bool {
+    chain.len() == 3 && chain.iter().all(|number| number.role == Role::Length)
+}
+
+/// Whether the chain is said to be the part's envelope.
+pub fn is_overall(chain: &[Number]) -> bool {
+    is_triple(chain) && chain[2].about.split(' ').take(2).any(|word| word.starts_with("overall"))
 }
 
 fn is_count(after: &str, chained: bool) -> bool {

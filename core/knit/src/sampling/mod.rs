@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::encoding::{NOISE, OUTPUT_WIDTH, SLOTS, Sketch, Value, WIDTH, decode};
-use crate::fit::{Candidate, Scene, ranked, snapped, tidied};
+use crate::fit::{Candidate, Scene, obeying, ranked, snapped, tidied};
 use crate::{Program, Prompt};
 use guidance::Guide;
 
@@ -51,7 +51,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let guidance = Some(Guidance { optimiser: true, search: true, regulariser: true });
-        Self { samples: 32, steps: 10, finalists: 6, late_steps: 4, neighbours: 6, temperature: 0.8, guidance }
+        Self { samples: 96, steps: 10, finalists: 8, late_steps: 4, neighbours: 6, temperature: 0.9, guidance }
     }
 }
 
@@ -169,8 +169,15 @@ impl Sampler<'_> {
 
     /// The programs snapped to the selected faces, best first.
     pub fn candidates(&self, programs: &[Program]) -> Vec<Candidate> {
-        let candidate =
-            |(n, program)| Candidate::new(n, snapped(program, self.scene), program, self.scene, self.prompt);
+        let candidate = |(n, program)| {
+            Candidate::new(
+                n,
+                snapped(&obeying(program, self.scene, self.prompt), self.scene),
+                program,
+                self.scene,
+                self.prompt,
+            )
+        };
         ranked(programs.par_iter().enumerate().filter_map(candidate).collect())
     }
 

@@ -74,7 +74,7 @@ impl Draft {
         Self {
             rng: rng.fork(),
             writer,
-            sized: rng.chance(0.7),
+            sized: rng.chance(0.64),
             program,
             borrowed,
             words,

@@ -14,6 +14,7 @@ use itertools::Itertools;
 
 use crate::Sample;
 use crate::chance::Chance;
+use crate::wording::looks;
 use draft::Draft;
 
 /// How far off a face its neighbour is looked for.
@@ -115,6 +116,7 @@ fn attempt((kind, family): Family, rng: &mut Rng) -> Option<Pair> {
     }
     let cells = contacts.iter().flat_map(|(_, cells)| cells).copied().collect_vec();
     let near = cells.iter().map(|cell| cell.bounds).fold(Bounds::EMPTY, Bounds::union).centre();
+    draft.words.looks = looks(&draft.program, theirs.bounds().size().max());
     let (sized, plain) = (draft.writer.sized(&draft.words), draft.writer.plain(&draft.words));
     let (prompt, near_given) = match draft.sized {
         true => (sized.clone(), rng.chance(0.7)),

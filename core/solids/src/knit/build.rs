@@ -18,7 +18,7 @@ pub fn build(pieces: &Pieces, to_world: &Mat4) -> Result<Shape> {
     };
     let (adds, cuts) = (shapes(false)?, shapes(true)?);
     let (first, rest) = adds.split_first().ok_or_else(|| Error::new(Code::EmptyModel, "it has no material"))?;
-    first.fused(rest)?.without(&cuts)?.simplified()?.moved(to_world)
+    first.fused(rest)?.without(&cuts)?.simplified().moved(to_world)
 }
 
 fn shape(piece: &Piece, whole: &Bounds) -> Result<Shape> {

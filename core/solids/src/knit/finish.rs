@@ -3,7 +3,7 @@
 use cadreview_brep::contacts::{Contact, Pair, TOLERANCE, candidates, interferences, label};
 use cadreview_brep::{Shape, Solid};
 use cadreview_geometry::{Body, Bounds, Vec3};
-use cadreview_knit::fit::{Candidate, Seat, unmet};
+use cadreview_knit::fit::{Candidate, Seat, cleared, unmet};
 use cadreview_knit::prompt::{Number, Role};
 use cadreview_knit::{Borrowed, Feature, Form, Program, Prompt};
 use cadreview_protocol::result::{FaceContact, KnittedPart};
@@ -21,6 +21,8 @@ pub struct Finished {
     pub solid: Solid,
     pub step: String,
     pub report: KnittedPart,
+    /// The cost, as candidates count it, of what only the solid shows: that it is captive, or not the size it was meant to be.
+    pub flaws: f64,
 }
 
 fn unfit(cause: impl Into<String>) -> Error {
@@ -29,7 +31,8 @@ fn unfit(cause: impl Into<String>) -> Error {
 
 pub fn finish(candidate: &Candidate, given: &Given, prompt: &Prompt) -> Result<Finished> {
     let scene = &given.scene;
-    let mut solid = seated(&build(&candidate.pieces, &scene.site.frame.to_world())?, given)?;
+    let pieces = cleared(&candidate.program, scene, prompt).pieces(&scene.borrowed);
+    let mut solid = seated(&build(&pieces, &scene.site.frame.to_world())?, given)?;
     let touched = contacts(&solid, given)?;
     let missed =
         scene.seats.iter().filter(|seat| touched.iter().all(|contact| contact.pair[0].face != seat.face)).collect_vec();
@@ -37,9 +40,9 @@ pub fn finish(candidate: &Candidate, given: &Given, prompt: &Prompt) -> Result<F
         let body = local_body(&solid, given)?;
         let pads = Program { features: missed.iter().filter_map(|seat| pad(seat, &body)).collect() };
         let pads = build(&pads.pieces(&Borrowed::default()), &scene.site.frame.to_world())?;
-        solid = seated(&solid.shape.fused([&pads])?.simplified()?, given)?;
+        solid = seated(&solid.shape.fused([&pads])?.simplified(), given)?;
     }
-    checked(&solid.shape, given, prompt)
+    checked(&solid.shape, &pieces.bounds(), given, prompt)
 }
 
 fn local_body(solid: &Solid, given: &Given) -> Result<Body> {
@@ -53,8 +56,7 @@ fn seated(shape: &Shape, given: &Given) -> Result<Solid> {
     // interference decides.
     let cut = |shape: &Shape, tool: &Shape| {
         let left = shape.without([tool]).ok()?;
-        (left.volume().ok()? < shape.volume().ok()? * (1.0 - 1e-6))
-            .then(|| left.simplified().ok().filter(Shape::is_valid).unwrap_or(left))
+        (left.volume().ok()? < shape.volume().ok()? * (1.0 - 1e-6)).then(|| left.simplified())
     };
     let mut left = cut(shape, &given.solid.shape);
     for seat in scene.seats.iter().filter(|_| scene.clearance > 0.0) {
@@ -95,7 +97,7 @@ fn pad(seat: &Seat, body: &Body) -> Option<Feature> {
     Some(Feature::filling(Form::Box, 2, reach.common(&allowed)))
 }
 
-fn checked(shape: &Shape, given: &Given, prompt: &Prompt) -> Result<Finished> {
+fn checked(shape: &Shape, meant: &Bounds, given: &Given, prompt: &Prompt) -> Result<Finished> {
     let (scene, step) = (&given.scene, shape.to_step()?);
     let solid = cadreview_brep::read("the new part".as_ref(), step.as_bytes())?
         .into_iter()
@@ -148,5 +150,7 @@ fn checked(shape: &Shape, given: &Given, prompt: &Prompt) -> Result<Finished> {
         unmet: missing.iter().map(quoted).collect(),
         captive: !scene.can_leave(&body),
     };
-    Ok(Finished { solid, step, report })
+    let resized = (body.bounds.size() - meant.size()).component_div(&meant.size()).amax() > 0.05;
+    let flaws = 0.2 * f64::from(report.captive) + 0.5 * f64::from(resized);
+    Ok(Finished { solid, step, report, flaws })
 }

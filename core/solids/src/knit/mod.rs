@@ -26,8 +26,10 @@ use given::Given;
 const LONGEST_PROMPT: usize = 2000;
 const MOST_PARTS: usize = 20;
 const MOST_CLEARANCE: f64 = 10.0;
-/// How many candidates may fail in OpenCASCADE, for each part that is wanted.
-const TRIES: usize = 8;
+/// How many candidates OpenCASCADE may be given, for each part that is wanted.
+const TRIES: usize = 12;
+/// How many more parts are built when some have flaws.
+const SECOND_CHOICES: usize = 2;
 
 /// What came of one prompt.
 pub struct Outcome {
@@ -62,35 +64,40 @@ impl Knitting<'_> {
         let best = candidates.first().map(|candidate| sampled.programs[candidate.sample].clone());
         let mut outcome =
             Outcome { parts: Vec::new(), sampled: best, sampling_time, timed_out: sampled.hurried, fault: None };
-        let (mut kept, mut failures): (Vec<&Candidate>, usize) = (Vec::new(), 0);
+        let mut built: Vec<(&Candidate, Finished)> = Vec::new();
+        let mut tries = 0;
         for candidate in &candidates {
-            if kept.len() == count || failures == TRIES * count {
+            let flawless = built.iter().filter(|(_, part)| part.flaws == 0.0).count();
+            if flawless == count || built.len() == count + SECOND_CHOICES || tries == TRIES * count {
                 break;
             }
-            if deadline.passed() && failures + kept.len() > 0 {
+            if deadline.passed() && tries > 0 {
                 outcome.timed_out = true;
                 break;
             }
-            if kept.iter().all(|other| distinct(other, candidate)) {
-                progress(0.6 + 0.4 * kept.len() as f64 / count as f64, "building and checking the solid");
+            if built.iter().all(|(other, _)| distinct(other, candidate)) {
+                progress(0.6 + 0.4 * flawless as f64 / count as f64, "building and checking the solid");
                 log::debug!(
                     "sample {} costs {:.2}: {:?}",
                     candidate.sample,
                     candidate.cost,
                     candidate.program.features
                 );
+                tries += 1;
                 match finish::finish(candidate, given, prompt) {
-                    Ok(part) => {
-                        outcome.parts.push(part);
-                        kept.push(candidate);
-                    }
+                    Ok(part) => built.push((candidate, part)),
                     Err(cause) => {
                         log::debug!("it is dropped: {cause}");
-                        (outcome.fault, failures) = (Some(cause.message), failures + 1);
+                        outcome.fault = Some(cause.message);
                     }
                 }
             }
         }
+        // A flawed part gives way only to one that is not much worse in other ways.
+        let first = built.first().map_or(0.0, |(candidate, _)| candidate.cost);
+        let cost = |(candidate, part): &(&Candidate, Finished)| candidate.cost.max(first) + part.flaws;
+        built.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        outcome.parts = built.into_iter().take(count).map(|(_, part)| part).collect();
         Ok(outcome)
     }
 }

@@ -1,0 +1,65 @@
+//! Makes room for the screws, shafts and bosses of the given part that the new part is not meant to touch.
+
+use cadreview_geometry::SurfaceKind;
+
+use super::Scene;
+use crate::encoding::agree;
+use crate::prompt::standards::Thread;
+use crate::{Feature, Form, Program, Prompt, lattice};
+
+/// On the diameter, and at the end.
+const ROOM: f64 = 1.0;
+
+/// Sizes that the prompt states are kept.
+pub fn cleared(program: &Program, scene: &Scene, prompt: &Prompt) -> Program {
+    let (mut program, site) = (program.clone(), &scene.site);
+    let guessed =
+        |feature: &Feature| feature.cut && prompt.numbers.iter().all(|stated| !agree(stated.value, feature.width()));
+    let chosen_holes = site.selected.iter().any(|group| group.is_hole());
+    if let Some(theirs) = site.hole_diameter.filter(|_| !chosen_holes) {
+        let tight =
+            |feature: &&mut Feature| feature.form == Form::Holes && guessed(feature) && feature.width() <= theirs;
+        let passing = Thread::for_hole(theirs).map_or(theirs, |thread| thread.clearance_hole.max(theirs));
+        program.features.iter_mut().filter(tight).for_each(|feature| feature.set_diameter(passing));
+    }
+    // Room beside a chosen round face could take its seat away.
+    if site.selected.iter().any(|group| !group.is(SurfaceKind::Plane)) {
+        return program;
+    }
+    let bosses = site
+        .others
+        .iter()
+        .filter(|group| group.is(SurfaceKind::Cylinder) && !group.surface.hollow && group.fullness() > 0.7);
+    for (boss, axis) in bosses.filter_map(|boss| Some((boss, boss.axis()?))) {
+        let (mut room, pieces) = (Feature::filling(Form::Round, axis, boss.bounds), program.pieces(&scene.borrowed));
+        let in_the_way = lattice(boss.bounds, 400)
+            .any(|point| boss.reach_of(&point) < boss.surface.radius - 0.02 && pieces.contains(&point));
+        let whole = pieces.bounds();
+        room.set_diameter(boss.diameter() + ROOM);
+        room.across().into_iter().for_each(|a| room.centre[a] = boss.surface.origin[a]);
+        let enclosed =
+            room.across().iter().all(|&a| whole.min[a] < room.bounds().min[a] && room.bounds().max[a] < whole.max[a]);
+        if !in_the_way || !enclosed {
+            continue;
+        }
+        let coaxial = |feature: &&mut Feature| {
+            feature.is_circular() && feature.is_single() && feature.axis == axis && boss.reach_of(&feature.centre) < 0.5
+        };
+        match program
+            .features
+            .iter_mut()
+            .filter(coaxial)
+            .find(|feature| feature.cut && feature.width() < boss.diameter())
+        {
+            Some(bore) if guessed(bore) && bore.bounds().meets(&boss.bounds.grown(-0.05)) => {
+                bore.set_diameter(room.width());
+                room.across().into_iter().for_each(|a| bore.centre[a] = room.centre[a]);
+            }
+            _ => {
+                room.size[axis] += ROOM;
+                program.features.push(Feature { cut: true, ..room });
+            }
+        }
+    }
+    program
+}
