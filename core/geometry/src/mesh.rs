@@ -32,7 +32,7 @@ impl Mesh {
         (0..self.triangles.len()).map(|t| self.area_vector(t).norm()).sum::<f64>() / 2.0
     }
 
-    /// Points spread evenly over the area, each with its triangle. The same mesh always gives the same points.
+    /// Points spread evenly over the area, each inside its triangle. The same mesh always gives the same points.
     pub fn scatter(&self, count: usize) -> Vec<(Vec3, usize)> {
         let step = 2.0 * self.area() / count as f64;
         let (mut points, mut covered) = (Vec::with_capacity(count), 0.0);
@@ -40,7 +40,7 @@ impl Mesh {
             covered += self.area_vector(t).norm();
             let [a, b, c] = self.corners(t);
             while (points.len() as f64 + 0.5) * step < covered {
-                let [u, v] = [0.754_877_666, 0.569_840_291].map(|turn| (0.5 + turn * points.len() as f64).fract());
+                let [u, v] = [0.754_877_666, 0.569_840_291].map(|turn| (turn * (points.len() + 1) as f64).fract());
                 let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
                 points.push((a + (b - a) * u + (c - a) * v, t));
             }

@@ -4,7 +4,7 @@ use cadreview_geometry::{Bounds, SurfaceKind, Vec2, Vec3};
 use itertools::Itertools;
 use nalgebra::Matrix3;
 
-use crate::region::PARALLEL;
+use crate::region::{PARALLEL, same_surface};
 use crate::{Frame, Group, Region};
 
 /// Of a large part, only this many faces near the selection are looked at.
@@ -73,8 +73,8 @@ impl Site {
     }
 }
 
-fn around(groups: &[Group]) -> Bounds {
-    groups.iter().fold(Bounds::EMPTY, |all, group| all.union(group.bounds))
+fn around<'a>(groups: impl IntoIterator<Item = &'a Group>) -> Bounds {
+    groups.into_iter().fold(Bounds::EMPTY, |all, group| all.union(group.bounds))
 }
 
 fn floor(selected: &[Group]) -> Option<&Group> {
@@ -152,12 +152,13 @@ fn upright(mut frame: Frame, selected: &[Group], whole: &Bounds, near_given: boo
 
 fn hole_pattern(selected: &[Group], others: &[Group]) -> (Vec<Vec2>, Option<f64>) {
     let Some(floor) = floor(selected) else { return (Vec::new(), None) };
+    let floor = around(selected.iter().filter(|group| same_surface(&group.surface, &floor.surface)));
     let open = |group: &&Group| {
-        let mouth = group.surface.origin.xy().push(floor.bounds.min.z);
+        let mouth = group.surface.origin.xy().push(floor.min.z);
         group.is_hole()
             && group.axis() == Some(2)
             && (-HOLE_MOUTH..0.05).contains(&group.bounds.max.z)
-            && floor.bounds.distance_squared(&mouth) < 0.01
+            && floor.distance_squared(&mouth) < 0.01
     };
     let mut holes: Vec<&Group> = Vec::new();
     for hole in selected.iter().chain(others).filter(open).sorted_by(|a, b| a.diameter().total_cmp(&b.diameter())) {

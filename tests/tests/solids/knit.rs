@@ -112,6 +112,14 @@ fn a_ring_in_a_groove_is_captive() {
 }
 
 #[test]
+fn a_bracket_that_slides_on_is_not_captive() {
+    let folder = folder_of(&[("part.step", &block([-6.0, 0.0, 0.0], [6.0, 23.0, 16.0]))]);
+    let sides = ["--at", "-6,9,9", "--at", "6,9,9"];
+    let part = &knit(&folder, "1,9,0", "U-bracket, 16 x 20 x 14 overall, 2 thick", &sides, 0)["parts"][0];
+    assert_eq!((&part["captive"], &part["unmet"]), (&json!(false), &json!([])));
+}
+
+#[test]
 fn a_seed_gives_the_same_file_and_a_count_different_parts() {
     let folder = plate();
     let parts = knit(&folder, TOP, "a bracket", &["--count", "3", "--seed", "7"], 0)["parts"].take();

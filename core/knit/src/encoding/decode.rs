@@ -251,7 +251,7 @@ impl<'a> Reader<'a> {
         };
         let ratio = feature.size[other] / feature.size[sure];
         let both_pointed = sizes[other].0 != Pointed::Free;
-        let nearly = (ratio.ln().abs() < 0.25 && !both_pointed) || ratio.ln().abs() < 0.03;
+        let nearly = (ratio.ln().abs() < 0.45 && !both_pointed) || ratio.ln().abs() < 0.03;
         if feature.form == Form::Hexagon {
             feature.size[other] = feature.size[sure] * CORNERS_PER_FLATS.powi(if ratio >= 1.0 { 1 } else { -1 });
         } else if feature.form.is_wheel() || feature.form == Form::Round && nearly {

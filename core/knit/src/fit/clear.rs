@@ -1,11 +1,12 @@
 //! Makes room for the screws, shafts and bosses of the given part that the new part is not meant to touch.
 
-use cadreview_geometry::SurfaceKind;
+use cadreview_geometry::{Bounds, SurfaceKind, Vec3};
 
 use super::Scene;
 use crate::encoding::agree;
+use crate::prompt::Role;
 use crate::prompt::standards::Thread;
-use crate::{Feature, Form, Program, Prompt, lattice};
+use crate::{Feature, Form, Piece, Program, Prompt, lattice};
 
 /// On the diameter, and at the end.
 const ROOM: f64 = 1.0;
@@ -21,6 +22,7 @@ pub fn cleared(program: &Program, scene: &Scene, prompt: &Prompt) -> Program {
             |feature: &&mut Feature| feature.form == Form::Holes && guessed(feature) && feature.width() <= theirs;
         let passing = Thread::for_hole(theirs).map_or(theirs, |thread| thread.clearance_hole.max(theirs));
         program.features.iter_mut().filter(tight).for_each(|feature| feature.set_diameter(passing));
+        drill_covered_holes(&mut program, scene, prompt, passing);
     }
     // Room beside a chosen round face could take its seat away.
     if site.selected.iter().any(|group| !group.is(SurfaceKind::Plane)) {
@@ -62,4 +64,30 @@ pub fn cleared(program: &Program, scene: &Scene, prompt: &Prompt) -> Program {
         }
     }
     program
+}
+
+/// A prompt that asks for fixings, and does not say how many or how large, means the given part's own.
+fn drill_covered_holes(program: &mut Program, scene: &Scene, prompt: &Prompt, diameter: f64) {
+    let holes = &scene.site.holes;
+    let described = prompt.numbers.iter().any(|number| matches!(number.role, Role::Count | Role::Diameter));
+    let refused = prompt.mentions(&["no", "without"]);
+    if holes.len() < 2
+        || described
+        || refused
+        || !prompt.mentions(&["holes", "screws", "bolts", "mount", "mounting", "bracket"])
+    {
+        return;
+    }
+    let pieces = program.pieces(&scene.borrowed);
+    let covers = |piece: &&Piece| {
+        !piece.cut
+            && holes
+                .iter()
+                .map(|hole| hole.push(scene.reach()))
+                .any(|over| piece.contains(&over) && pieces.contains(&over))
+    };
+    if let Some(top) = pieces.0.iter().filter(covers).map(|piece| piece.bounds.max.z).reduce(f64::max) {
+        let through = Bounds { min: Vec3::zeros(), max: Vec3::new(diameter, diameter, top) };
+        program.features.push(Feature { cut: true, ..Feature::filling(Form::Holes, 2, through) });
+    }
 }

@@ -4,7 +4,7 @@ use cadreview_geometry::{Bounds, SurfaceKind, Vec3};
 use itertools::{Itertools, iproduct};
 
 use crate::prompt::standards::Thread;
-use crate::prompt::{Number, Role, is_overall};
+use crate::prompt::{Number, Role, has_word, is_overall};
 use crate::{Group, Prompt, Site};
 
 /// What can be measured on a solid.
@@ -140,16 +140,14 @@ pub fn impossible(prompt: &Prompt, site: &Site) -> Option<String> {
             || number.role == Role::Length && prompt.numbers.len() == 1 && !number.about.contains("long")
     });
     let number = sized.filter(|number| (number.value - round.diameter()).abs() > 0.05).exactly_one().ok()?;
-    let names = |text: &str, words: &[&str]| text.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word));
     let opening = prompt.text.split([',', ';']).next().unwrap_or_default();
     let (face, diameter, written) = (round.members[0] + 1, (round.diameter() * 1e3).round() / 1e3, &number.written);
-    let stepped =
-        names(&prompt.text, &["head", "headed", "flange", "flanged", "shoulder", "collar", "stepped", "knob"])
-            && number.role != Role::Thread;
+    let stepped = prompt.mentions(&["head", "headed", "flange", "flanged", "shoulder", "collar", "stepped", "knob"])
+        && number.role != Role::Thread;
     let first_words = opening.split(" for ").next().unwrap_or_default();
-    if round.surface.hollow && number.value > 1.3 * diameter && names(first_words, &SLENDER) && !stepped {
+    if round.surface.hollow && number.value > 1.3 * diameter && has_word(first_words, &SLENDER) && !stepped {
         Some(format!("{written} cannot go into face {face}, which is a hole of Ø{diameter}"))
-    } else if !round.surface.hollow && number.value < 0.7 * diameter && names(&number.about, &["bore", "id"]) {
+    } else if !round.surface.hollow && number.value < 0.7 * diameter && has_word(&number.about, &["bore", "id"]) {
         Some(format!("a bore of {written} cannot go over face {face}, which is Ø{diameter}"))
     } else {
         None

@@ -180,9 +180,17 @@ impl Prompt {
         self.numbers.chunk_by(|_, next| next.link[0] > 0)
     }
 
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        has_word(&self.text, words)
+    }
+
     pub fn first(&self, role: Role) -> Option<&Number> {
         self.numbers.iter().find(|number| number.role == role)
     }
+}
+
+pub fn has_word(text: &str, words: &[&str]) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
 }
 
 pub fn is_triple(chain: &[Number]) -> bool {
