@@ -22,7 +22,7 @@ from .loss import condition_of
 from .network import SIZES, Network
 
 # Those of `Settings` in core/knit.
-SAMPLES = 32
+SAMPLES = 96
 STEPS = 10
 CASES = 20
 

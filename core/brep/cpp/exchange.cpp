@@ -43,8 +43,10 @@ void collect(const Shape &shape, const std::string &name, Contents &contents) {
 void adopt_shells(const Shape &shape, Contents &contents) {
     if (!contents.solids.empty()) return;
     for (TopExp_Explorer shell(shape, TopAbs_SHELL); shell.More(); shell.Next())
-        if (BRep_Tool::IsClosed(shell.Current()))
+        if (BRep_Tool::IsClosed(shell.Current())) {
             contents.solids.push_back({"", own(ShapeFix_Solid().SolidFromShell(TopoDS::Shell(shell.Current())))});
+            contents.loose_faces -= shell.Current().NbChildren();
+        }
 }
 
 std::string name_of(const TDF_Label &label) {

@@ -42,6 +42,9 @@ pub fn read(name: &Path, bytes: &[u8]) -> Result<Vec<Solid>> {
         return Err(bad(if bytes.is_empty() { "the file is empty" } else { "it is neither a STEP nor a BREP file" }));
     };
     let contents = contents.map_err(|cause| bad(&format!("the file is damaged: {}", cause.what().trim())))?;
+    if contents.loose_faces > 0 && !contents.solids.is_empty() {
+        log::warn!("{}: {} faces belong to no solid, and are left out", name.display(), contents.loose_faces);
+    }
     match (contents.solids.len(), contents.loose_faces) {
         (0, 0) => Err(bad("it holds no solid")),
         (0, faces) => Err(bad(&format!("it holds an open shell of {faces} faces, and no closed solid"))),

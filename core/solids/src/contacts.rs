@@ -18,6 +18,10 @@ pub fn run(request: &Contacts, progress: Progress) -> Result<ContactList> {
         for solid in files::solids(source)? {
             let (file, name) = (source.name().display().to_string(), solid.name.clone());
             entries.push(SolidEntry { solid: entries.len() + 1, file, name, faces: solid.faces.len() });
+            if !solid.is_closed() {
+                let cause = format!("solid {} is an open shell: some of its faces are missing", entries.len());
+                return Err(Error::in_file(Code::BadFile, source.name(), cause));
+            }
             owned.push(solid);
         }
     }

@@ -41,8 +41,14 @@ impl Value {
 }
 
 pub fn values(prompt: &Prompt, site: &Site) -> Vec<Value> {
-    let numbers =
-        || prompt.numbers.iter().enumerate().filter(|(_, number)| number.role != Role::Other).take(MOST_STATED);
+    let numbers = || {
+        prompt
+            .numbers
+            .iter()
+            .enumerate()
+            .filter(|(_, number)| !matches!(number.role, Role::Other | Role::Absurd))
+            .take(MOST_STATED)
+    };
     let mut values: Vec<Value> = numbers()
         .map(|(n, number)| Value { value: number.value, source: Source::Stated(number.role), number: Some(n) })
         .collect();

@@ -92,6 +92,7 @@ impl Measures {
             }
             Role::Count => self.counts.contains(&(value as usize)),
             Role::Clearance | Role::Other => true,
+            Role::Absurd => false,
         }
     }
 }

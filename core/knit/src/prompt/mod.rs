@@ -26,6 +26,8 @@ pub enum Role {
     Clearance,
     /// An angle, a tolerance, a thread's pitch or a code, which gives no size.
     Other,
+    /// A size of nothing, or of more than any part.
+    Absurd,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -171,7 +173,7 @@ impl Prompt {
             Role::Length
         };
         if !(1e-3..1e5).contains(&number.value) {
-            number.role = Role::Other;
+            number.role = if matches!(number.role, Role::Other | Role::Clearance) { Role::Other } else { Role::Absurd };
         }
     }
 
