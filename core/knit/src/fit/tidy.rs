@@ -1,6 +1,8 @@
 //! Mends a sampled set of features, so that it is one piece that fills its envelope.
 
-use cadreview_geometry::Bounds;
+use std::f64::consts::PI;
+
+use cadreview_geometry::{Bounds, Vec3};
 use itertools::iproduct;
 
 use crate::encoding::Sketch;
@@ -9,6 +11,7 @@ use crate::{Borrowed, Feature, Form, Program};
 /// Keeps the features in order.
 pub fn tidied(sketch: &Sketch, borrowed: &Borrowed) -> Program {
     let mut program = sketch.program();
+    program.features.iter_mut().for_each(uncrowd);
     let adds = program.adds().count();
     let (added, cuts) = program.features.split_at_mut(adds);
     fill(added, &sketch.envelope);
@@ -22,6 +25,19 @@ pub fn tidied(sketch: &Sketch, borrowed: &Borrowed) -> Program {
     }
     cuts.iter_mut().for_each(|cut| break_through(cut, added));
     program
+}
+
+/// Copies that run into each other are no pattern, and nearly equal ones can keep OpenCASCADE busy for minutes.
+fn uncrowd(feature: &mut Feature) {
+    let [u, _] = feature.across();
+    if feature.circle && feature.span[u] * (PI / feature.count as f64).sin() < 1.02 * feature.width() {
+        (feature.circle, feature.span) = (false, Vec3::zeros());
+    }
+    for a in 0..3 {
+        if feature.copies[a] > 1 && feature.span[a] < 1.02 * feature.size[a] * (feature.copies[a] - 1) as f64 {
+            (feature.copies[a], feature.span[a]) = (1, 0.0);
+        }
+    }
 }
 
 fn end(bounds: &Bounds, axis: usize, high: bool) -> f64 {
@@ -80,6 +96,23 @@ fn break_through(cut: &mut Feature, adds: &[Feature]) {
         let film = if high { theirs - ours } else { ours - theirs };
         if film > 0.0 && film < (0.05 * add.size[axis]).min(0.25) && axis == cut.axis && cut.copies[axis] == 1 {
             cut.move_end(axis, high, theirs);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_that_overlap_become_one() {
+        let disc = Feature::filling(Form::Round, 2, Bounds { min: Vec3::zeros(), max: Vec3::repeat(4.0) });
+        for (span, pieces) in [(0.1, 1), (30.0, 10)] {
+            let program = Program {
+                features: vec![Feature { circle: true, count: 10, span: Vec3::new(span, span, 0.0), ..disc }],
+            };
+            let tidy = tidied(&Sketch::of(&program).unwrap(), &Borrowed::default());
+            assert_eq!(tidy.pieces(&Borrowed::default()).0.len(), pieces);
         }
     }
 }
