@@ -157,8 +157,8 @@ impl Writer {
             }
         };
         let share = if size.is_empty() { 0.55 } else { 0.2 };
-        let said = part.looks.iter().filter_map(|look| self.rng.chance(share).then(|| self.say(look, &[]) + " "));
-        let noun = said.collect::<String>() + &noun;
+        let said: Vec<_> = part.looks.iter().filter(|_| self.rng.chance(share)).collect();
+        let noun = said.iter().map(|look| self.say(look, &[]) + " ").collect::<String>() + &noun;
         let others = [self.rng.scale(10.0, 120.0).round(), self.rng.scale(3.0, 80.0).round()];
         let text = self.say(section, &others);
         let text = [
