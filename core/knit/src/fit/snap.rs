@@ -28,6 +28,7 @@ pub fn snapped(program: &Program, scene: &Scene) -> Program {
         done[next.group] = true;
         snap.apply(&next, &walls[next.wall], &pieces);
     }
+    snap.seat_ball();
     snap.reach_selection();
     snap.centre_on_near();
     snap.line_up_holes();
@@ -109,6 +110,22 @@ impl Snap<'_> {
                 feature.centre[axis] += (to - from) / 2.0;
             }
         }
+    }
+
+    /// Rests a ball in a groove, which it fits without sharing a face's shape.
+    fn seat_ball(&mut self) {
+        let (scene, hollow) = (self.scene, &self.scene.site.selected[0].surface);
+        let Ok(ball) = self.program.adds().copied().exactly_one() else { return };
+        if ball.form != Form::Ball || hollow.kind != SurfaceKind::Torus || !hollow.hollow {
+            return;
+        }
+        let radius = (ball.width() / 2.0).min(hollow.radius - scene.clearance);
+        let centres = scene.seats[0].spots.iter().map(|(spot, normal)| spot + normal * (radius + scene.clearance));
+        let Some(centre) = centres.min_by(|a, b| a.norm().total_cmp(&b.norm())).filter(|_| radius > 0.0) else {
+            return;
+        };
+        self.program.shift(&(centre - ball.centre));
+        (self.program.features[0].size, self.held) = (Vec3::repeat(2.0 * radius), [true; 3]);
     }
 
     /// Slides towards selected faces that the part passes by.

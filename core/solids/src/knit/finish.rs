@@ -21,7 +21,7 @@ pub struct Finished {
     pub solid: Solid,
     pub step: String,
     pub report: KnittedPart,
-    /// The cost, as candidates count it, of what only the solid shows: that it is captive, or not the size it was meant to be.
+    /// The cost, as candidates count it, of what only the solid shows: a pad, a changed size, or being captive.
     pub flaws: f64,
 }
 
@@ -42,7 +42,8 @@ pub fn finish(candidate: &Candidate, given: &Given, prompt: &Prompt) -> Result<F
         let pads = build(&pads.pieces(&Borrowed::default()), &scene.site.frame.to_world())?;
         solid = seated(&solid.shape.fused([&pads])?.simplified(), given)?;
     }
-    checked(&solid.shape, &pieces.bounds(), given, prompt)
+    let part = checked(&solid.shape, &pieces.bounds(), given, prompt)?;
+    Ok(Finished { flaws: part.flaws + 0.3 * f64::from(!missed.is_empty()), ..part })
 }
 
 fn local_body(solid: &Solid, given: &Given) -> Result<Body> {
