@@ -57,7 +57,9 @@ impl Program {
     pub fn pieces(&self, borrowed: &Borrowed) -> Pieces {
         let envelope = self.envelope();
         let mut pieces = Vec::new();
-        for (n, feature) in self.features.iter().enumerate() {
+        // Snapping can squeeze a feature to nothing.
+        let has_size = |feature: &Feature| feature.size.iter().all(|&side| side > 1e-3);
+        for (n, feature) in self.features.iter().enumerate().filter(|(_, feature)| has_size(feature)) {
             for (centre, flip, angle) in copies(feature, borrowed) {
                 let piece = piece(n, feature, borrowed, centre, flip, angle);
                 if piece.bounds.grown(-1e-6).meets(&envelope) {
@@ -206,4 +208,19 @@ impl Pieces {
 pub fn lattice(bounds: Bounds, count: usize) -> impl Iterator<Item = Vec3> {
     const STEP: Vec3 = Vec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9);
     (1..=count).map(move |n| bounds.min + (STEP * n as f64).map(|x| (x + 0.5).fract()).component_mul(&bounds.size()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_feature_of_no_thickness_makes_no_faces() {
+        let block = |height: f64| {
+            Feature::filling(Form::Box, 2, Bounds { min: Vec3::zeros(), max: Vec3::new(2.0, 3.0, height) })
+        };
+        let pieces = Program { features: vec![block(1.0), block(0.0)] }.pieces(&Borrowed::default());
+        let area: f64 = pieces.walls(&[]).iter().map(|wall| wall.area()).sum();
+        assert!((area - 22.0).abs() < 1e-9, "{area}");
+    }
 }

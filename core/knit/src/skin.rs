@@ -173,7 +173,12 @@ fn extruded_face(piece: &Piece, side: &Side, divisions: &[Vec<f64>; 3]) -> (Face
                 radius,
             )
         },
-        None => surface(SurfaceKind::Plane, cells[0].point, cells[0].normal, 0.0),
+        None => surface(
+            SurfaceKind::Plane,
+            place(side.start, piece.centre[piece.axis]),
+            piece.direction(side.at(0.5).1, 0.0),
+            0.0,
+        ),
     };
     (surface, cells)
 }

@@ -1,5 +1,5 @@
-use cadreview_brep::Solid;
-use cadreview_geometry::{SurfaceKind, Vec3, read_mesh};
+use cadreview_brep::{Shape, Solid};
+use cadreview_geometry::{Outline, SurfaceKind, Vec2, Vec3, read_mesh};
 use cadreview_tests::{Folder, repository};
 use serde_json::{Value, json};
 
@@ -117,6 +117,15 @@ fn a_bracket_that_slides_on_is_not_captive() {
     let sides = ["--at", "-6,9,9", "--at", "6,9,9"];
     let part = &knit(&folder, "1,9,0", "U-bracket, 16 x 20 x 14 overall, 2 thick", &sides, 0)["parts"][0];
     assert_eq!((&part["captive"], &part["unmet"]), (&json!(false), &json!([])));
+}
+
+#[test]
+fn a_ball_rests_in_its_race() {
+    let groove = Shape::revolved(&Outline::circle(2.6).mapped(|corner| corner + Vec2::new(14.0, 0.0))).unwrap();
+    let folder = folder_of(&[("part.step", &rod(25.0, [0.0; 2], [-4.0, 4.0]).without([&groove]).unwrap())]);
+    let part = &knit(&folder, "0,11.4,0", "Ø5 bearing ball", &[], 0)["parts"][0];
+    close(&part["volume_mm3"], 65.45, 0.1);
+    close(&part["contacts"][0]["gap_mm"], 0.0, 0.005);
 }
 
 #[test]
