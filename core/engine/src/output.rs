@@ -18,6 +18,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).map_err(|cause| Error::in_file(Code::Io, path, format!("cannot write the file: {cause}")))
 }
 
+/// Fails if writing `output` would replace another file that the job names.
+pub fn refuse_to_overwrite(other: &Path, output: &Path) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    if real(other) == real(output) {
+        return Err(Error::in_file(
+            Code::Usage,
+            output,
+            "the output would replace another file of this job; choose another name",
+        ));
+    }
+    Ok(())
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let original = match fs::metadata(path) {
         // Renaming over a device or a pipe would destroy it.

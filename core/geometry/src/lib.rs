@@ -25,7 +25,9 @@ mod tree;
 mod walk;
 
 pub use face::{FaceMesh, FaceSurface, SurfaceKind};
-pub use files::{decode_text, dxf_cross, dxf_dimension, is_mesh_file, read_mesh, stl_bytes, three_mf_bytes};
+pub use files::{
+    decode_text, dxf_cross, dxf_dimension, extension, is_mesh_file, parse_file, read_mesh, stl_bytes, three_mf_bytes,
+};
 pub use mesh::{Bounds, Mesh};
 pub use mesher::{MeshError, Mesher, Shape};
 pub use nearest::{Hit, Nearest};

@@ -34,6 +34,11 @@ impl Bundle {
         Self::open(&crate::installed("models/text"))
     }
 
+    /// The pretrained model that reads the text of scans.
+    pub fn ocr() -> Result<Self> {
+        Self::open(&crate::installed("models/ocr"))
+    }
+
     pub fn knit(folder: Option<&Path>) -> Result<Self> {
         let bundle = Self::open(&folder.map_or_else(|| crate::installed("models/knit"), Path::to_owned))?;
         let wanted = cadreview_knit::encoding::VERSION;
@@ -86,7 +91,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         return Err(Error::in_file(
             Code::Io,
             path,
-            "the model file is missing; ./setup fetches the language model, and --model names a trained one",
+            "the model file is missing; ./setup fetches the pretrained ones, and --model names a trained one",
         ));
     }
     std::fs::read(path).map_err(|cause| Error::in_file(Code::Io, path, format!("cannot read the model file: {cause}")))

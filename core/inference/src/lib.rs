@@ -2,11 +2,13 @@
 
 mod bundle;
 mod knitter;
+mod recogniser;
 mod runtime;
 mod vocabulary;
 
 pub use bundle::Bundle;
 pub use knitter::Knitter;
+pub use recogniser::recognise;
 pub use runtime::Placement;
 pub use vocabulary::Vocabulary;
 

@@ -7,6 +7,8 @@ mod solids {
     pub mod request;
     pub mod result;
 }
+mod review;
 pub mod wire;
+mod words;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,6 +1,6 @@
 //! What a host asks for. Unknown fields are refused, so that a misspelt option is never silently ignored.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cadreview_task::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -34,9 +34,18 @@ impl Request {
         match self {
             Self::Faces(_) | Self::Contacts(_) | Self::Knit(_) | Self::Evaluate(_) => true,
             Self::Dataset(dataset) => dataset.pairs > 0 || !dataset.sources.is_empty(),
-            Self::Review(_) | Self::Render(_) | Self::Blocks(_) | Self::Doctor { .. } => false,
+            Self::Review(review) => {
+                [&review.model].into_iter().chain(&review.references).any(|path| is_brep_file(path))
+            }
+            Self::Render(_) | Self::Blocks(_) | Self::Doctor { .. } => false,
         }
     }
+}
+
+/// Whether the name is that of a STEP or BREP file.
+pub fn is_brep_file(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|own| ["step", "stp", "brep", "brp"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// How to read an OpenSCAD program.
@@ -69,6 +78,8 @@ pub struct Review {
     /// Whether the fix may also rewrite included files, in place.
     #[serde(default)]
     pub fix_includes: bool,
+    /// Where to write the review as an HTML page.
+    pub report: Option<PathBuf>,
     /// In millimetres.
     pub tolerance: Option<f64>,
     /// In seconds.

@@ -3,6 +3,7 @@
 use cadreview_task::Error;
 use serde::{Deserialize, Serialize};
 
+pub use crate::review::*;
 pub use crate::solids::result::*;
 
 /// The result of any job that failed.
@@ -15,77 +16,6 @@ impl Failure {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("an error holds only text and integers")
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reviewed {
-    pub verdict: Verdict,
-    /// Why the review is inconclusive, or what remains.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    /// The smallest difference that these references would show. Unknown if they could not be lined up.
-    pub resolution_mm: Option<f64>,
-    pub timed_out: bool,
-    pub references: Vec<Reference>,
-    /// Most certain first.
-    pub findings: Vec<Finding>,
-    pub written: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Match,
-    Fixed,
-    Differs,
-    Inconclusive,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reference {
-    pub file: String,
-    pub kind: String,
-    /// From 0 to 1.
-    pub agreement: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
-    #[serde(flatten)]
-    pub change: Change,
-    /// In characters, on `line`.
-    pub column: usize,
-    /// In characters, on `end_line`, one past the last.
-    pub end_column: usize,
-    /// The text of the lines from `line` to `end_line`.
-    pub source: String,
-    pub feedback: String,
-    pub confidence: f64,
-    /// Changes that explain the references equally well. They are shown and never applied.
-    pub alternatives: Vec<Change>,
-}
-
-/// A place at fault and the edits that repair it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    /// The type of error, such as `position`.
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub block: usize,
-    pub file: String,
-    pub line: usize,
-    pub end_line: usize,
-    pub edits: Vec<Edit>,
-    /// Unified hunks without file headers. Empty if there are no edits.
-    pub diff: String,
-}
-
-/// Replaces a range of bytes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Edit {
-    pub start: usize,
-    pub end: usize,
-    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,12 +1,15 @@
 //! Says what looks wrong and what in the code causes it.
 
+use cadreview_drawing::Unit;
 use cadreview_geometry::{Bounds, Kind, Node, Span, Vec3};
 use cadreview_scad::Program;
 use itertools::Itertools;
 
 use crate::anatomy::Piece;
 use crate::component;
+use crate::drawing::{Callout, Check};
 use crate::edit::{Edit, edited_text, text_of};
+use crate::evidence::rounded;
 use crate::lead::{Cause, Fault, Lead};
 use crate::numbers::{roundest, spelled};
 use crate::parts::{Part, only_in, parts, path_to};
@@ -83,6 +86,17 @@ impl Story {
         Story { fault, looks, seems, cause }
     }
 
+    /// For a statement that makes a face which breaks a dimension.
+    pub fn of_dimension(callout: &Callout, check: &Check) -> Story {
+        let looks = contradiction(callout, check);
+        Story { fault: Fault::Size, seems: looks.clone(), looks, cause: Cause::Stray }
+    }
+
+    /// For an edit that only a dimension asks for.
+    pub fn by_dimension(&mut self, callout: &Callout, check: &Check) {
+        self.looks = contradiction(callout, check);
+    }
+
     /// For lines of the references that nothing explains.
     pub fn of_gap(gap: Option<Bounds>, whole: &Bounds) -> Story {
         let looks = lack(gap.as_ref(), whole);
@@ -117,6 +131,22 @@ impl Story {
             }
         };
         format!("{} In block {block}, line {line}, {cause}.", if proven { &self.looks } else { &self.seems })
+    }
+}
+
+/// Both values, since it may be the drawing that is wrong.
+pub fn contradiction(callout: &Callout, check: &Check) -> String {
+    let written = callout.dimension.text.split_whitespace().take(6).join(" ");
+    let unit = if callout.unit == Unit::Inch {
+        format!(" ({} mm)", spelled(rounded(callout.expected())))
+    } else {
+        String::new()
+    };
+    match (check.count, check.measured().unwrap_or_default()) {
+        (Some(count), _) => format!("The drawing says {written}, and the model has {count}."),
+        (None, size) => {
+            format!("The drawing says {written}{unit}, and the model measures {} mm.", spelled(rounded(size)))
+        }
     }
 }
 

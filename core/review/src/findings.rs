@@ -1,6 +1,6 @@
 //! Fixes in the form that hosts receive.
 
-use cadreview_protocol::result::{self, Change, Finding};
+use cadreview_protocol::result::{self, Change, ProgramFinding};
 use cadreview_scad::Program;
 use itertools::Itertools;
 use similar::TextDiff;
@@ -36,11 +36,11 @@ fn change(program: &Program, fix: &Fix, proven: bool) -> Change {
 }
 
 /// Unless the fix is `proven` to help, the finding names the place and offers no edit.
-pub fn finding(program: &Program, fix: &Fix, proven: bool, confidence: f64) -> Finding {
+pub fn finding(program: &Program, fix: &Fix, proven: bool, confidence: f64) -> ProgramFinding {
     let (change, source) = (change(program, fix, proven), program.source(fix.site.file));
     let lines =
         source.text.trim_start_matches('\u{feff}').lines().take(change.end_line).skip(change.line - 1).join("\n");
-    Finding {
+    ProgramFinding {
         column: source.location(fix.site.start as usize).column,
         end_column: source.location(fix.site.end as usize).column,
         source: lines[..lines.floor_char_boundary(MOST_QUOTED_BYTES)].to_owned(),

@@ -42,13 +42,7 @@ pub fn gaps(state: &State) -> Vec<Gap> {
         View::Picture(_) => None,
     });
     let (marks, hull): (Vec<Mark>, _) = if let Some((view, unexplained)) = on_shape {
-        let probes = evenly(unexplained, 1000).map(|&i| view.shape.probes[i as usize]);
-        (
-            probes
-                .map(|p| Mark { point: view.to_model(&p.point), direction: view.rotation.tr_mul(&p.direction) })
-                .collect(),
-            None,
-        )
+        (evenly(unexplained, 1000).map(|&i| view.mark(i)).collect(), None)
     } else {
         let sightings = lineup.0.iter().sorted_by(|a, b| b.comparison.missing.total_cmp(&a.comparison.missing));
         let sightings: Vec<&Sighting> = sightings.take(3).collect();
@@ -64,7 +58,7 @@ pub fn gaps(state: &State) -> Vec<Gap> {
 }
 
 /// Groups whose cells touch, largest first.
-fn clusters(marks: &[Mark], cell: f64) -> Vec<Vec<Mark>> {
+pub fn clusters(marks: &[Mark], cell: f64) -> Vec<Vec<Mark>> {
     let cell_of = |mark: &Mark| <[i32; 3]>::from(mark.point.map(|x| (x / cell).floor() as i32));
     let mut cells = FxHashMap::<[i32; 3], Vec<Mark>>::default();
     marks.iter().for_each(|mark| cells.entry(cell_of(mark)).or_default().push(*mark));

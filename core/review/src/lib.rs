@@ -1,8 +1,11 @@
-//! Finds the edits that make a program match its references. `docs/review.md` explains the method.
+//! Holds a model against its references, and finds the edits or the faces at fault.
+//! `docs/review.md` explains the method.
 
 mod anatomy;
 mod component;
+mod drawing;
 mod edit;
+mod evidence;
 mod feedback;
 mod findings;
 mod fit;
@@ -13,16 +16,21 @@ mod lineup;
 mod model;
 mod numbers;
 mod operands;
+mod outcome;
 mod parts;
+mod plates;
 mod propose;
 mod reference;
 mod search;
 mod sites;
+mod solid;
 mod style;
 mod triangulate;
 mod verdict;
 mod workshop;
 
 pub use edit::spliced;
-pub use reference::Reference;
+pub use evidence::Given;
+pub use outcome::Outcome;
+pub use solid::{Brep, review as review_solid};
 pub use verdict::{Subject, review};

@@ -1,5 +1,7 @@
 //! A model held against all the references at once.
 
+use std::sync::Arc;
+
 use cadreview_task::Deadline;
 use rayon::prelude::*;
 
@@ -19,7 +21,7 @@ fn cheaper<'r>(best: Sighting<'r>, other: Sighting<'r>) -> Sighting<'r> {
 }
 
 impl<'r> Lineup<'r> {
-    pub fn locate(references: &'r [Reference], model: &Model, deadline: Deadline) -> Spares<'r> {
+    pub fn locate(references: &'r [Arc<Reference>], model: &Model, deadline: Deadline) -> Spares<'r> {
         references.par_iter().map(|reference| reference.locate(model, deadline)).collect()
     }
 
@@ -49,7 +51,7 @@ impl<'r> Lineup<'r> {
     }
 
     /// Searches all poses afresh wherever the model does not yet match.
-    pub fn relocated(self, references: &'r [Reference], model: &Model, deadline: Deadline) -> Lineup<'r> {
+    pub fn relocated(self, references: &'r [Arc<Reference>], model: &Model, deadline: Deadline) -> Lineup<'r> {
         self.improved(|i, _| references[i].locate(model, deadline))
     }
 
@@ -108,6 +110,6 @@ impl<'r> Lineup<'r> {
 
     /// The smallest difference that every reference would show.
     pub fn resolution_mm(&self) -> f64 {
-        self.0.iter().map(|sighting| sighting.view.resolution_mm()).fold(0.0, f64::max)
+        self.0.iter().filter(|it| !it.view.is_minor()).map(|sighting| sighting.view.resolution_mm()).fold(0.0, f64::max)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use cadreview_geometry::{Mesh, Vec3};
-use cadreview_views::{Stroke, Surface};
+use cadreview_views::{Camera, Stroke, Surface};
 
 use itertools::Itertools;
 
@@ -33,7 +33,11 @@ const GOLDEN_ANGLE: f64 = 2.399_963;
 
 impl Model {
     pub fn new(mesh: Mesh) -> Model {
-        Model { surface: Surface::new(mesh), nearest: OnceLock::new(), extremes: OnceLock::new() }
+        Model::of_surface(Surface::new(mesh))
+    }
+
+    pub fn of_surface(surface: Surface) -> Model {
+        Model { surface, nearest: OnceLock::new(), extremes: OnceLock::new() }
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -120,8 +124,22 @@ impl Model {
         Probe { point, direction, weight, mix, faces }
     }
 
-    pub fn stroke_probe(&self, stroke: &Stroke) -> Probe {
+    pub fn vertex_probe(&self, vertex: u32, faces: [u32; 2]) -> Probe {
+        self.probe([(vertex, 1.0), (vertex, 0.0), (vertex, 0.0)], faces, Vec3::zeros(), 1.0)
+    }
+
+    /// `cut` is the depth of the section that the stroke is drawn in, if any.
+    pub fn drawn_probe(&self, stroke: &Stroke, camera: &Camera, cut: Option<f64>) -> Probe {
         let [a, b] = stroke.ends;
+        if let Some(depth) = cut.filter(|_| a == b) {
+            let ((origin, sight), triangle) = (camera.ray(&stroke.pixel), stroke.faces[0] as usize);
+            let corners =
+                self.mesh().corners(triangle).map(|corner| corner - origin + sight * (depth + origin.dot(&sight)));
+            let areas = [1, 2, 0].map(|i| corners[i].cross(&corners[(i + 1) % 3]).norm() + f64::MIN_POSITIVE);
+            let mix = [0, 1, 2].map(|i| (self.mesh().triangles[triangle][i], areas[i] / areas.iter().sum::<f64>()));
+            let direction = camera.rotation.tr_mul(&Vec3::new(stroke.heading.x, -stroke.heading.y, 0.0));
+            return self.probe(mix, stroke.faces, direction, stroke.length);
+        }
         let direction = (self.mesh().vertices[b as usize] - self.mesh().vertices[a as usize]).normalize();
         self.probe([(a, 1.0 - stroke.along), (b, stroke.along), (a, 0.0)], stroke.faces, direction, stroke.length)
     }

@@ -1,13 +1,15 @@
 //! A whole review, and what may be claimed at its end.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use cadreview_geometry::{Mesh, Mesher, Node, Span};
-use cadreview_protocol::result::{self, Finding, Reviewed, Verdict};
+use cadreview_protocol::result::{Finding, ProgramFinding, Reviewed, Verdict};
 use cadreview_scad::Program;
 use cadreview_task::{Deadline, Progress};
+use itertools::Itertools;
 
+use crate::anatomy::Anatomy;
+use crate::evidence::{Evidence, Given};
 use crate::feedback::Story;
 use crate::findings::finding;
 use crate::gaps::gaps;
@@ -15,20 +17,15 @@ use crate::harmony;
 use crate::lead::Fault;
 use crate::lineup::Lineup;
 use crate::model::Model;
-use crate::numbers::roundest;
-use crate::reference::Reference;
+use crate::outcome::{ALIKE, Outcome, Standing, shown_triangles};
+use crate::parts::parts;
 use crate::search::{Fix, Search, State};
 use crate::workshop::Workshop;
 
-/// Below this agreement, the references are not known to show this object at all.
-const ALIKE: f64 = 0.5;
 /// Edits that leave differences are offered only if they remove this share of them.
 const PROVEN: f64 = 0.8;
 /// For rebuilding the fixed program after the search has used its time.
 const GRACE: Duration = Duration::from_secs(40);
-
-const OPEN: &str = "The edit removes every difference that shows, but other values would too, and give another solid. \
-    A view from another side would decide.";
 
 /// A program that has been built.
 pub struct Subject<'a> {
@@ -41,78 +38,144 @@ pub struct Subject<'a> {
     pub mesher: &'a Mesher,
 }
 
-/// `files` names each of the `references`.
 pub fn review(
     subject: Subject,
-    references: &[Reference],
-    files: &[PathBuf],
+    givens: &[Given],
+    wants_plates: bool,
     deadline: Deadline,
     progress: Progress,
-) -> Reviewed {
+) -> Outcome {
     let Subject { program, root, mesh, warnings, mesher } = subject;
     progress(0.1, "lining up the references");
+    let workshop = Workshop::new(mesher, warnings, deadline);
     let model = Model::new(mesh);
-    let spares = Lineup::locate(references, &model, deadline);
+    let evidence = Evidence::new(givens, &model, deadline);
+    if let Some(reviewed) = evidence.refusal() {
+        return Outcome::refused(reviewed, &evidence, wants_plates);
+    }
+    let (program, root, model, evidence) = match rounder(&program, &root, &model, &evidence, &workshop) {
+        Some((program, root, model)) => {
+            let evidence = Evidence::new(givens, &model, deadline);
+            (program, root, model, evidence)
+        }
+        None => (program, root, model, evidence),
+    };
+    let (references, spares) = (&evidence.references, Lineup::locate(&evidence.references, &model, deadline));
     let mut lineups = harmony::lineups(&spares, &model);
     let lineup = lineups.remove(0);
-    lineup.0.iter().zip(files).for_each(|(sighting, file)| log::debug!("{}: {sighting}", file.display()));
-    let (original, workshop) =
-        (State { program, root: root.into(), model: model.into(), lineup }, Workshop::new(mesher, warnings, deadline));
+    for (sighting, origin) in lineup.0.iter().zip(&evidence.origins) {
+        log::debug!("{}: {sighting}", givens[origin.given].file.display());
+    }
+    let original = State { program, root: root.into(), model: model.into(), lineup };
     let search = Search { workshop: &workshop, references, spares: &spares, original: &original };
     let (fixes, found) = search.run(lineups, &|share, step| progress(0.2 + 0.75 * share, step));
-    let timed_out = workshop.timed_out() && !original.lineup.matches();
     progress(0.95, "checking the fix");
     let checker = Workshop::new(mesher, warnings, Deadline::after(GRACE));
-    let fixed = (!fixes.is_empty()).then(|| search.rebuilt(&fixes, &found, &checker)).flatten();
     // If the program matches as it is in the poses that the search came to, only a pose was wrong.
-    let unchanged = (!fixes.is_empty()).then(|| Lineup::follow(&found.views(), &original.model, false));
-    let original = State {
-        lineup: unchanged.filter(Lineup::matches).unwrap_or_else(|| original.lineup.clone()),
-        ..original.clone()
-    };
-    let (verdict, findings, lineup) = judge(&original, &fixes, fixed.as_ref());
-    let reason = match verdict {
-        Verdict::Inconclusive => Some(format!(
-            "At best {:.0}% of what the model and the references show agrees. They may be of another object.",
-            100.0 * lineup.agreement()
-        )),
-        Verdict::Differs if lineup.matches() => Some(OPEN.to_owned()),
-        Verdict::Differs => Some(format!(
-            "{:.1}% of what the model and the references show is unexplained.",
-            (100.0 - 100.0 * lineup.agreement()).max(0.1)
-        )),
-        Verdict::Match | Verdict::Fixed => None,
-    };
-    let described =
-        references.iter().zip(files).zip(&original.lineup.0).map(|((reference, file), sighting)| result::Reference {
-            file: file.display().to_string(),
-            kind: reference.kind().to_owned(),
-            agreement: (sighting.comparison.agreement() * 1000.0).round() / 1000.0,
-        });
-    let resolution = lineup.resolution_mm();
-    let resolution_mm = (verdict != Verdict::Inconclusive).then(|| roundest(resolution, resolution / 25.0));
-    Reviewed {
-        verdict,
-        reason,
-        resolution_mm,
-        timed_out,
-        references: described.collect(),
-        findings,
-        written: Vec::new(),
+    let unchanged =
+        (!fixes.is_empty()).then(|| Lineup::follow(&found.views(), &original.model, false)).filter(Lineup::matches);
+    let fixes = if unchanged.is_some() { Vec::new() } else { fixes };
+    let posed = State { lineup: unchanged.unwrap_or_else(|| original.lineup.clone()), ..original.clone() };
+    let before = Standing::new(&evidence, posed.lineup.clone(), &original.model);
+    let fixed = (!fixes.is_empty()).then(|| search.rebuilt(&fixes, &found, &checker)).flatten();
+    let (fixes, fixed) =
+        match fixed.clone().or(fixes.is_empty().then(|| posed.clone())).filter(|_| !evidence.callouts.is_empty()) {
+            Some(state) => {
+                let (fixes, state) =
+                    Search { workshop: &checker, ..search }.trued(fixes, state, &evidence, &before.checks);
+                let fixed = (!fixes.is_empty()).then(|| search.rebuilt(&fixes, &state.lineup, &checker)).flatten();
+                (fixes, fixed)
+            }
+            None => (fixes, fixed),
+        };
+    let after = fixed.as_ref().map(|fixed| Standing::new(&evidence, fixed.lineup.clone(), &fixed.model));
+    let (verdict, mut findings) = judge(&posed, &fixes, &before, after.as_ref());
+    if verdict == Verdict::Differs && findings.is_empty() {
+        findings.extend(by_dimension(&posed, &evidence, &before, &checker));
     }
+    let after = after.filter(|_| findings.iter().any(|finding| !finding.change.edits.is_empty()));
+    let last = fixed.as_ref().filter(|_| after.is_some()).unwrap_or(&posed);
+    let reviewed = Reviewed {
+        timed_out: workshop.timed_out() && !original.lineup.matches(),
+        findings: findings.into_iter().map(Finding::Program).collect(),
+        unseen_lines: if verdict == Verdict::Inconclusive { Vec::new() } else { unseen_lines(last, &checker) },
+        ..Reviewed::new(verdict)
+    };
+    Outcome::new(reviewed, &evidence, &before, after.as_ref(), wants_plates)
 }
 
-/// The verdict, its findings, and the lineup that it rests on.
-fn judge<'l, 'r>(
-    original: &'l State<'r>,
+/// The program with round circles, if that is nearer to the references than its own facets are.
+fn rounder(
+    program: &Program,
+    root: &Node,
+    model: &Model,
+    evidence: &Evidence,
+    workshop: &Workshop,
+) -> Option<(Program, Node, Model)> {
+    if !evidence.givens.iter().any(Given::has_true_curves) {
+        return None;
+    }
+    let poses = Lineup::locate(&evidence.references, model, workshop.deadline)
+        .into_iter()
+        .map(|mut poses| poses.swap_remove(0));
+    let own = Standing::new(evidence, Lineup(poses.collect()), model);
+    let (program, smooth) = workshop
+        .variant(&program.smoothed(), &[])
+        .filter(|(_, smooth)| !own.is_right() && smooth.shape_hash() != root.shape_hash())?;
+    let round = workshop.build(&smooth)?;
+    let other = Standing::new(evidence, Lineup::follow(&own.lineup.views(), &round, false), &round);
+    let gain = own.lineup.cost() - other.lineup.cost();
+    let is_nearer =
+        other.is_right() || gain > 10.0 + 0.02 * own.lineup.cost() || gain > -5.0 && other.broken() < own.broken();
+    is_nearer.then_some((program, smooth, round))
+}
+
+/// The lines of the program's own file whose primitives make faces, none of which a drawing shows.
+fn unseen_lines(state: &State, workshop: &Workshop) -> Vec<usize> {
+    let Some(shown) = shown_triangles(&state.lineup, &state.model) else { return Vec::new() };
+    let parts = parts(&state.root);
+    let anatomy = Anatomy::new(workshop, &state.model, &parts);
+    let origins = |triangle: u32| anatomy.owners(triangle).iter().map(|owner| parts[owner.0 as usize].node.origin);
+    let seen: rustc_hash::FxHashSet<Span> = shown.into_iter().unique().flat_map(origins).collect();
+    let all = (0..state.model.mesh().triangles.len() as u32)
+        .flat_map(origins)
+        .filter(|span| span.file == 0 && !seen.contains(span));
+    all.unique().map(|span| state.program.source(0).location(span.start as usize).line).sorted().dedup().collect()
+}
+
+/// For a broken dimension that no edit mends: the primitive that makes the face which it measures to.
+fn by_dimension(
+    state: &State,
+    evidence: &Evidence,
+    standing: &Standing,
+    workshop: &Workshop,
+) -> Option<ProgramFinding> {
+    let (callout, check) = evidence.callouts.iter().zip(&standing.checks).find(|(_, check)| check.disagrees())?;
+    let parts = parts(&state.root);
+    let anatomy = Anatomy::new(workshop, &state.model, &parts);
+    let owners =
+        check.gauges[0].sites.iter().flatten().flat_map(|probe| probe.faces).flat_map(|face| anatomy.owners(face));
+    let part = owners.map(|owner| owner.0 as usize).max().unwrap_or_default();
+    Some(finding(
+        &state.program,
+        &Fix::unproven(parts.get(part)?.node.origin, Story::of_dimension(callout, check)),
+        false,
+        0.4,
+    ))
+}
+
+/// The verdict and its findings. There are none if only dimensions disagree and no edit mends them.
+fn judge(
+    original: &State,
     fixes: &[Fix],
-    fixed: Option<&'l Lineup<'r>>,
-) -> (Verdict, Vec<Finding>, &'l Lineup<'r>) {
-    let (program, before) = (&original.program, &original.lineup);
+    standing: &Standing,
+    after: Option<&Standing>,
+) -> (Verdict, Vec<ProgramFinding>) {
+    let (program, before, fixed) = (&original.program, &original.lineup, after.map(|after| &after.lineup));
     let removed = fixed.map_or(0.0, |fixed| 1.0 - fixed.wrong() / before.wrong());
     let all = |certainty: f64| {
         let confidence = |n: usize, fix: &Fix| certainty * fix.share * 0.9_f64.powi((fixes.len() - 1 + n) as i32);
-        let mut findings: Vec<Finding> =
+        let mut findings: Vec<ProgramFinding> =
             fixes.iter().enumerate().map(|(n, fix)| finding(program, fix, true, confidence(n, fix))).collect();
         findings.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         findings
@@ -120,21 +183,23 @@ fn judge<'l, 'r>(
     // With enough shapes swapped, added and deleted, any program becomes any object.
     let reshapes = |fix: &&Fix| matches!(fix.fault, Fault::Primitive | Fault::MissingBlock | Fault::RedundantBlock);
     let is_rewritten = fixes.iter().filter(reshapes).count() > 1;
+    let is_right = after.is_some_and(Standing::is_right);
     match fixed {
-        _ if before.matches() => (Verdict::Match, Vec::new(), before),
-        _ if is_rewritten && before.agreement() < ALIKE => (Verdict::Inconclusive, Vec::new(), before),
-        Some(fixed) if fixed.matches() && fixes.iter().any(|fix| fix.is_open) => (Verdict::Differs, all(0.7), fixed),
-        Some(fixed) if fixed.matches() => (Verdict::Fixed, all(0.97), fixed),
-        Some(fixed) if removed > PROVEN && fixed.agreement() > 0.9 => (Verdict::Differs, all(0.8 * removed), fixed),
+        _ if standing.is_right() => (Verdict::Match, Vec::new()),
+        _ if is_rewritten && before.agreement() < ALIKE => (Verdict::Inconclusive, Vec::new()),
+        Some(_) if is_right && !fixes.iter().any(|fix| fix.is_open) => (Verdict::Fixed, all(0.97)),
+        Some(fixed) if fixed.matches() => (Verdict::Differs, all(0.7)),
+        _ if before.matches() => (Verdict::Differs, Vec::new()),
+        Some(fixed) if removed > PROVEN && fixed.agreement() > 0.9 => (Verdict::Differs, all(0.8 * removed)),
         _ if before.agreement().max(fixed.map_or(0.0, Lineup::agreement) - 0.2) < ALIKE => {
-            (Verdict::Inconclusive, Vec::new(), before)
+            (Verdict::Inconclusive, Vec::new())
         }
-        _ => (Verdict::Differs, vec![suspicion(original, fixes.first())], before),
+        _ => (Verdict::Differs, vec![suspicion(original, fixes.first())]),
     }
 }
 
 /// The likeliest place, where no edit is proven.
-fn suspicion(original: &State, best: Option<&Fix>) -> Finding {
+fn suspicion(original: &State, best: Option<&Fix>) -> ProgramFinding {
     let (program, lineup) = (&original.program, &original.lineup);
     let lacks = lineup.missing() / lineup.wrong();
     // Any other error would mostly have been undone by now, so a missing block is likeliest unless little is missing.
@@ -143,15 +208,6 @@ fn suspicion(original: &State, best: Option<&Fix>) -> Finding {
     }
     let gap = gaps(original).first().map(|gap| gap.bounds(|point| *point));
     let end = program.blocks(0).last().map_or(0, |block| block.span.end);
-    let fix = Fix {
-        fault: Fault::MissingBlock,
-        site: Span { file: 0, start: end, end },
-        edits: Vec::new(),
-        story: Story::of_gap(gap, &original.model.surface.bounds),
-        progress: 0.0,
-        share: 1.0,
-        alternatives: Vec::new(),
-        is_open: false,
-    };
+    let fix = Fix::unproven(Span { file: 0, start: end, end }, Story::of_gap(gap, &original.model.surface.bounds));
     finding(program, &fix, false, 0.6 * lacks)
 }

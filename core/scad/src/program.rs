@@ -33,6 +33,8 @@ pub struct Evaluation {
 pub struct Program {
     sources: Arc<[Arc<Source>]>,
     surroundings: Arc<Surroundings>,
+    /// Whether circles get as many sides as it takes to look round.
+    pub(crate) smooth: bool,
 }
 
 /// What stays the same when a file's text is replaced.
@@ -57,7 +59,7 @@ impl Program {
             None => Source::parse(path, String::new(), count)?,
         };
         let settings = [set, parameters::definitions(&options.definitions, count + 1)?];
-        Ok(Program { sources: sources.into(), surroundings: Arc::new(Surroundings { links, settings }) })
+        Ok(Program { sources: sources.into(), surroundings: Arc::new(Surroundings { links, settings }), smooth: false })
     }
 
     /// This program with one file's text replaced. Nothing is read from disk, so the new text can
@@ -69,7 +71,12 @@ impl Program {
             return Err(Error::at(Code::Usage, source.location(span.start as usize), cause));
         }
         let sources = (0..).zip(&*self.sources).map(|(n, old)| Arc::clone(if n == file { &source } else { old }));
-        Ok(Program { sources: sources.collect(), surroundings: Arc::clone(&self.surroundings) })
+        Ok(Program { sources: sources.collect(), ..self.clone() })
+    }
+
+    /// This program with round circles, as a drawing has them. Polygons of under twelve sides that it asks for stay.
+    pub fn smoothed(&self) -> Program {
+        Program { smooth: true, ..self.clone() }
     }
 
     /// The file that a [`Span`] names. File 0 is the program itself.

@@ -13,7 +13,7 @@ use crate::{files, rounded};
 pub fn run(request: &Faces, progress: Progress) -> Result<FaceList> {
     if let Some(output) = &request.output {
         files::refuse_to_overwrite(&request.part, output)?;
-        if files::extension(output) != "png" {
+        if cadreview_geometry::extension(output) != "png" {
             return Err(Error::in_file(Code::Usage, output, "the picture's name must end in .png"));
         }
     }

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use cadreview_brep::Solid;
+use cadreview_geometry::Bounds;
 use cadreview_protocol::request::Source;
+use cadreview_review::Brep;
 use cadreview_task::{Code, Error, Result};
 use itertools::Itertools;
 
@@ -14,6 +16,25 @@ pub fn solids(source: &Source) -> Result<Vec<Solid>> {
         Source::File(path) => cadreview_brep::read_file(path),
         Source::Memory { name, text } => cadreview_brep::read(name, text.as_bytes()),
     }
+}
+
+/// All the solids of a file as one model. Their faces are numbered on from one to the next.
+pub fn brep(path: &Path) -> Result<Brep> {
+    let solids = cadreview_brep::read_file(path)?;
+    let faces = || solids.iter().flat_map(|solid| &solid.faces);
+    let bounds = solids.iter().fold(Bounds::EMPTY, |all, solid| all.union(solid.bounds));
+    cadreview_brep::triangulate(faces(), Brep::deflection(bounds.diagonal()))?;
+    if let Some(face) =
+        faces().position(|face| face.mesh().mesh.is_empty() && face.shape.area().is_ok_and(|area| area > 0.01))
+    {
+        return Err(Error::in_file(
+            Code::BadFile,
+            path,
+            format!("face {} is damaged: OpenCASCADE cannot mesh it", face + 1),
+        ));
+    }
+    let brep = Brep::new(&faces().map(|face| (face.surface, &face.mesh().mesh)).collect_vec());
+    if brep.is_empty() { Err(Error::in_file(Code::EmptyModel, path, "its solids have no surface")) } else { Ok(brep) }
 }
 
 /// The solid with this number, or the only one.
@@ -47,15 +68,6 @@ pub fn one_solid(source: &Source, number: Option<usize>) -> Result<Solid> {
     Ok(solid)
 }
 
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 pub fn refuse_to_overwrite(input: &Source, output: &Path) -> Result<()> {
-    match (input, output.canonicalize()) {
-        (Source::File(input), Ok(real)) if input.canonicalize().is_ok_and(|input| input == real) => {
-            Err(Error::in_file(Code::Usage, output, "the output would replace the given part; choose another name"))
-        }
-        _ => Ok(()),
-    }
+    if let Source::File(input) = input { cadreview_engine::output::refuse_to_overwrite(input, output) } else { Ok(()) }
 }

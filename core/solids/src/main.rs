@@ -8,7 +8,7 @@ mod faces;
 mod files;
 mod knit;
 
-use cadreview_engine::jobs::to_json;
+use cadreview_engine::jobs::{review, to_json};
 use cadreview_protocol::request::Request;
 
 fn main() -> std::process::ExitCode {
@@ -17,6 +17,7 @@ fn main() -> std::process::ExitCode {
         return std::process::ExitCode::SUCCESS;
     }
     cadreview_engine::main(Some(|request, deadline, progress| match request {
+        Request::Review(request) => to_json(review::run(request, files::brep, deadline, progress)?),
         Request::Faces(request) => to_json(faces::run(request, progress)?),
         Request::Contacts(request) => to_json(contacts::run(request, progress)?),
         Request::Knit(request) => to_json(knit::run(request, deadline, progress)?),

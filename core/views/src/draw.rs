@@ -12,7 +12,8 @@ use crate::{Camera, Role, Stroke, Style, Surface, strokes};
 
 const SIZE: (u32, u32) = (900, 700);
 pub(crate) const PAPER: Rgb<u8> = Rgb([250, 250, 250]);
-const MATERIAL: [f64; 3] = [96.0, 156.0, 220.0];
+pub const BLUE: [f64; 3] = [96.0, 156.0, 220.0];
+pub const GREY: [f64; 3] = [232.0, 235.0, 240.0];
 
 /// OpenSCAD's starting view.
 fn usual_view(mesh: &Mesh) -> Camera {
@@ -23,19 +24,26 @@ pub fn shaded_png(mesh: &Mesh) -> Vec<u8> {
     png(&shaded(&Surface::new(mesh.clone()), &usual_view(mesh), SIZE))
 }
 
-pub(crate) fn png(picture: &RgbImage) -> Vec<u8> {
+pub fn png(picture: &RgbImage) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, ImageFormat::Png).expect("writing to memory cannot fail");
     bytes.into_inner()
 }
 
+/// The ends of each unbroken stretch of an edge that is likely to be drawn.
+pub fn joined(strokes: &[Stroke]) -> impl Iterator<Item = [Vec2; 2]> {
+    let follows =
+        |a: &Stroke, b: &Stroke| (a.ends, a.faces) == (b.ends, b.faces) && (a.pixel - b.pixel).norm() < 1.5 * a.length;
+    strokes.chunk_by(follows).filter(|run| run[0].role >= Role::Likely).map(|run| {
+        let half = run[0].heading * run[0].length / 2.0;
+        [run[0].pixel - half, run[run.len() - 1].pixel + half]
+    })
+}
+
 pub fn line_svg(mesh: &Mesh) -> String {
     let lines = strokes(&Surface::new(mesh.clone()), &usual_view(mesh), Style::Opaque, 1.0, Role::Possible);
-    let joined = |a: &Stroke, b: &Stroke| a.ends == b.ends && (a.pixel - b.pixel).norm() < 1.5 * a.length;
     let mut path = String::new();
-    for run in lines.chunk_by(joined).filter(|run| run[0].role >= Role::Likely) {
-        let half = run[0].heading * run[0].length / 2.0;
-        let (from, to) = (run[0].pixel - half, run[run.len() - 1].pixel + half);
+    for [from, to] in joined(&lines) {
         let _ = write!(path, "M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y);
     }
     let (width, height) = SIZE;
@@ -47,13 +55,23 @@ pub fn line_svg(mesh: &Mesh) -> String {
 }
 
 /// Flat-shaded faces, lit as in OpenSCAD.
-pub fn shaded(surface: &Surface, camera: &Camera, (width, height): (u32, u32)) -> RgbImage {
+pub fn shaded(surface: &Surface, camera: &Camera, size: (u32, u32)) -> RgbImage {
+    tinted(surface, camera, size, |_| BLUE)
+}
+
+/// The same, with a colour for each triangle.
+pub fn tinted(
+    surface: &Surface,
+    camera: &Camera,
+    (width, height): (u32, u32),
+    colour: impl Fn(usize) -> [f64; 3],
+) -> RgbImage {
     let projected: Vec<Vec3> = surface.mesh.vertices.iter().map(|v| camera.project(v)).collect();
     let raster = Raster::new(&surface.mesh, &projected, 0.5);
     let doubled = RgbImage::from_fn(width * 2, height * 2, |x, y| {
         raster.face_at(&(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) / 2.0)).map_or(PAPER, |face| {
             let light = shade(&(camera.rotation * surface.normals[face]));
-            Rgb(MATERIAL.map(|channel| (channel * light) as u8))
+            Rgb(colour(face).map(|channel| (channel * light) as u8))
         })
     });
     imageops::thumbnail(&doubled, width, height)

@@ -7,12 +7,14 @@ mod outline;
 mod picture;
 mod plane;
 mod raster;
+mod section;
 mod surface;
 mod trace;
 
 pub use camera::{Camera, Mat3};
 pub use numbered::numbered_png;
-pub use outline::{Role, Stroke, Style, strokes};
-pub use picture::read_picture;
+pub use outline::{Convention, Role, Stroke, Style, strokes};
+pub use picture::Photo;
+pub use plane::Plane;
 pub use surface::{Edge, Surface};
-pub use trace::{LinePoint, Tracing};
+pub use trace::{LinePoint, Tracing, centre_lines};

@@ -3,7 +3,7 @@
 use cadreview_geometry::{Vec2, Vec3};
 
 use crate::raster::Raster;
-use crate::{Camera, Edge, Surface};
+use crate::{Camera, Edge, Surface, section};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -12,6 +12,22 @@ pub enum Style {
     /// A line drawing without them.
     Opaque,
     Shaded,
+}
+
+/// What a picture shows of a solid.
+#[derive(Clone, Copy, Debug)]
+pub struct Convention {
+    pub style: Style,
+    /// Whether the edges between tangent faces may be drawn.
+    pub tangents: bool,
+    /// For a section in a parallel view: all that lies further toward the eye than this is cut away.
+    pub cut: Option<f64>,
+}
+
+impl From<Style> for Convention {
+    fn from(style: Style) -> Self {
+        Convention { style, tangents: false, cut: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +42,7 @@ pub enum Role {
 /// A short piece of an edge in a picture.
 #[derive(Clone, Copy, Debug)]
 pub struct Stroke {
+    /// Equal for a piece of a section's outline, which runs across a triangle.
     pub ends: [u32; 2],
     pub faces: [u32; 2],
     /// The middle's share of the way between those vertices.
@@ -57,15 +74,27 @@ pub(crate) fn shade(normal: &Vec3) -> f64 {
 ///
 /// With `Role::Possible` every edge is covered whole. Otherwise the strokes are an even sample,
 /// each standing for `spacing` pixels, and short edges may have none.
-pub fn strokes(surface: &Surface, camera: &Camera, style: Style, spacing: f64, least: Role) -> Vec<Stroke> {
+pub fn strokes(
+    surface: &Surface,
+    camera: &Camera,
+    convention: impl Into<Convention>,
+    spacing: f64,
+    least: Role,
+) -> Vec<Stroke> {
+    let Convention { style, tangents, cut } = convention.into();
+    let cut = cut.map(|cut| camera.project(&(camera.rotation.row(2).transpose() * cut)).z);
     let projected: Vec<Vec3> = surface.mesh.vertices.iter().map(|v| camera.project(v)).collect();
-    let raster = (style != Style::SeeThrough).then(|| Raster::new(&surface.mesh, &projected, (spacing / 3.0).max(1.0)));
+    let raster =
+        (style != Style::SeeThrough).then(|| Raster::behind(&surface.mesh, &projected, (spacing / 3.0).max(1.0), cut));
     let longest = 8.0 * camera.radius * camera.scale;
     let mut found = Vec::new();
     let mut owed = spacing / 2.0;
-    for edge in &surface.edges {
-        let Some(role) = role_of(surface, camera, style, edge).filter(|&role| role >= least) else { continue };
-        let [a, b] = edge.ends.map(|v| projected[v as usize]);
+    let edges = surface.edges.iter().filter_map(|edge| {
+        let role = role_of(surface, camera, style, edge).or((tangents && edge.seam).then_some(Role::Possible))?;
+        (role >= least).then(|| (edge.ends, edge.faces, edge.ends.map(|v| projected[v as usize]), role))
+    });
+    let outline = cut.into_iter().flat_map(|cut| section::outline(&surface.mesh, &projected, cut));
+    for (ends, faces, [a, b], role) in edges.chain(outline.map(|(t, ends)| ([0; 2], [t; 2], ends, Role::Certain))) {
         let length = (b - a).xy().norm();
         if !(length > 1e-6 && length < longest.max(4096.0)) {
             continue;
@@ -82,10 +111,14 @@ pub fn strokes(surface: &Surface, camera: &Camera, style: Style, spacing: f64, l
         let [zoom_a, zoom_b] = [a, b].map(|p| 1.0 + camera.perspective * p.z / camera.scale);
         for share in (0..count).map(|i| (first + i as f64 * piece) / length) {
             let at = a.lerp(&b, share);
-            let seen = raster.as_ref().map_or(Some(role), |r| seen_as(r, surface, camera, style, &at, &heading));
+            let on_cut = ends[0] == ends[1];
+            if !on_cut && cut.is_some_and(|cut| at.z > cut) {
+                continue;
+            }
+            let raster = raster.as_ref().filter(|_| !on_cut);
+            let seen = raster.map_or(Some(role), |r| seen_as(r, surface, camera, style, &at, &heading));
             if let Some(role) = seen.map(|seen| seen.min(role)).filter(|&role| role >= least) {
                 let along = share * zoom_b / (share * zoom_b + (1.0 - share) * zoom_a);
-                let Edge { ends, faces, .. } = *edge;
                 found.push(Stroke { ends, faces, along, pixel: at.xy(), heading, length: piece, role });
             }
         }

@@ -10,11 +10,22 @@ use crate::Tracing;
 /// Decoding more would take seconds and, at 16 bits, most of a gigabyte.
 const MOST_PIXELS: u64 = 40_000_000;
 
-/// Reads a PNG, JPEG or WebP file and finds the object's lines in it.
-pub fn read_picture(path: &Path) -> Result<Tracing> {
-    let (picture, format) = decode(path)?;
-    Tracing::new(&on_paper(picture), format != Some(ImageFormat::Png))
-        .ok_or_else(|| Error::in_file(Code::BadFile, path, "the picture is blank: it shows no object"))
+/// A PNG, JPEG or WebP file.
+pub struct Photo {
+    pub pixels: RgbImage,
+    lossy: bool,
+}
+
+impl Photo {
+    pub fn read(path: &Path) -> Result<Photo> {
+        let (picture, format) = decode(path)?;
+        Ok(Photo { pixels: on_paper(picture), lossy: format != Some(ImageFormat::Png) })
+    }
+
+    /// The object's lines, or `None` if the picture is blank.
+    pub fn traced(&self) -> Option<Tracing> {
+        Tracing::new(&self.pixels, self.lossy)
+    }
 }
 
 fn decode(path: &Path) -> Result<(DynamicImage, Option<ImageFormat>)> {

@@ -19,6 +19,12 @@ pub struct Raster {
 impl Raster {
     /// `projected` holds `Camera::project` of each vertex.
     pub fn new(mesh: &Mesh, projected: &[Vec3], step: f64) -> Raster {
+        Raster::behind(mesh, projected, step, None)
+    }
+
+    /// Without what is nearer than `cut`. Where the inside of a face shows, the cut itself is what is seen.
+    pub fn behind(mesh: &Mesh, projected: &[Vec3], step: f64, cut: Option<f64>) -> Raster {
+        let limit = cut.map_or(f32::INFINITY, |cut| cut as f32);
         let bounds: cadreview_geometry::Bounds = projected.iter().copied().collect();
         let step = step.max(bounds.size().xy().max() / LONGEST_SIDE);
         let origin = (bounds.min.xy() / step).map(f64::floor) * step;
@@ -30,7 +36,7 @@ impl Raster {
         for (t, triangle) in mesh.triangles.iter().enumerate() {
             let [a, b, c] = triangle.map(|v| projected[v as usize]);
             let normal = (b - a).cross(&(c - a));
-            if normal.z >= 0.0 {
+            if normal.z >= 0.0 && (cut.is_none() || normal.z < 1e-9) {
                 continue;
             }
             let slope = -normal.xy() / normal.z;
@@ -42,10 +48,14 @@ impl Raster {
                 let span = y * width + from..y * width + to;
                 for (i, (near, face)) in nearest[span.clone()].iter_mut().zip(&mut faces[span]).enumerate() {
                     let here = start + rise * i as i32 as f32;
+                    let here = if here > limit { f32::NEG_INFINITY } else { here };
                     *face = if here > *near { t as u32 } else { *face };
                     *near = near.max(here);
                 }
             });
+            if let Some(cut) = cut.filter(|_| normal.z > 0.0) {
+                planes[t] = Vec3::z() * cut;
+            }
         }
         Raster { origin, step, width, faces, planes }
     }

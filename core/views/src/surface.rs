@@ -1,6 +1,7 @@
 //! A mesh with the normals and edges that its pictures are made of.
 
 use cadreview_geometry::{Bounds, Mesh, Vec3};
+use rustc_hash::FxHashMap;
 
 /// An edge where two triangles meet at an angle.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +12,8 @@ pub struct Edge {
     pub flatness: f64,
     /// Beside a sliver, or folded back on itself: whether such an edge exists depends on who did the booleans.
     pub doubtful: bool,
+    /// Where one surface runs into another. A drawing may show that even if they are tangent.
+    pub seam: bool,
 }
 
 pub struct Surface {
@@ -19,6 +22,8 @@ pub struct Surface {
     /// Zero for a triangle too thin to have one.
     pub normals: Vec<Vec3>,
     pub edges: Vec<Edge>,
+    /// For a B-rep, the face of each triangle, from 0. Otherwise empty.
+    pub face_of: Vec<u32>,
 }
 
 /// Cosine of half a degree: flatter edges only divide a face into triangles.
@@ -26,6 +31,30 @@ const FLAT: f64 = 0.999_96;
 
 impl Surface {
     pub fn new(mesh: Mesh) -> Surface {
+        Surface::with_faces(mesh, Vec::new())
+    }
+
+    /// Joins the meshes of a B-rep's faces.
+    pub fn of_faces<'a>(faces: impl Iterator<Item = &'a Mesh>) -> Surface {
+        let (mut mesh, mut face_of, mut known) = (Mesh::default(), Vec::new(), FxHashMap::default());
+        for (part, face) in faces.zip(0..) {
+            for corners in (0..part.triangles.len()).map(|t| part.corners(t)) {
+                let [a, b, c] = corners.map(|corner| {
+                    *known.entry(corner.map(|x| (x * 1e5 + 0.137).floor() as i64)).or_insert_with(|| {
+                        mesh.vertices.push(corner);
+                        mesh.vertices.len() as u32 - 1
+                    })
+                });
+                if a != b && b != c && c != a {
+                    mesh.triangles.push([a, b, c]);
+                    face_of.push(face);
+                }
+            }
+        }
+        Surface::with_faces(mesh, face_of)
+    }
+
+    fn with_faces(mesh: Mesh, face_of: Vec<u32>) -> Surface {
         let bounds = mesh.bounds();
         let thinnest = bounds.diagonal() * 2e-6;
         let normals: Vec<Vec3> = (0..mesh.triangles.len())
@@ -50,10 +79,17 @@ impl Surface {
                 let flatness = m.dot(&n);
                 let doubtful = around.len() != 2 || m == Vec3::zeros() || n == Vec3::zeros() || flatness < -FLAT;
                 let ends = [(key >> 32) as u32, key as u32];
-                (doubtful || flatness < FLAT).then_some(Edge { ends, faces, flatness, doubtful })
+                let seam = if face_of.is_empty() {
+                    // Without faces: where a wide facet meets a narrow one.
+                    let areas = || faces.map(|f| mesh.area_vector(f as usize).norm_squared());
+                    flatness < FLAT && matches!(areas(), [a, b] if a.max(b) > 9.0 * a.min(b))
+                } else {
+                    face_of[faces[0] as usize] != face_of[faces[1] as usize]
+                };
+                (doubtful || seam || flatness < FLAT).then_some(Edge { ends, faces, flatness, doubtful, seam })
             })
             .collect();
-        Surface { mesh, bounds, normals, edges }
+        Surface { mesh, bounds, normals, edges, face_of }
     }
 
     pub fn ends(&self, edge: &Edge) -> [Vec3; 2] {

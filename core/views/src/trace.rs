@@ -6,6 +6,7 @@ mod steps;
 use cadreview_geometry::{Bounds, Vec2, Vec3};
 use image::{RgbImage, imageops};
 
+pub use self::ridges::centre_lines;
 use crate::plane::Plane;
 
 /// A point on a line, to a fraction of a pixel. It stands for `LinePoint::LENGTH` pixels of it.
@@ -15,6 +16,8 @@ pub struct LinePoint {
     pub heading: Vec2,
     /// Whether a model must explain it. Others, such as the facets of a smooth surface, only support the model.
     pub clear: bool,
+    /// Whether it is drawn with a thinner pen than the edges that can be seen.
+    pub thin: bool,
 }
 
 impl LinePoint {
@@ -73,6 +76,11 @@ impl Tracing {
             ink,
             ink_origin,
         })
+    }
+
+    /// One view of a sheet. `ink` is above zero where a scan has any, and is empty for exact lines.
+    pub fn of_lines(points: Vec<LinePoint>, size: Vec2, ink: Plane) -> Tracing {
+        Tracing { shaded: false, points, size, cut_off: false, ink, ink_origin: Vec2::zeros() }
     }
 
     #[inline]
@@ -179,6 +187,6 @@ fn peak(profile: &Plane, x: usize, y: usize, across: &Vec2, clear: bool) -> Opti
     (here >= before && here > after).then(|| {
         let shift = f64::from((after - before) / (2.0 * (2.0 * here - before - after)));
         let pixel = Vec2::new(x as f64 + 0.5, y as f64 + 0.5) + across * shift;
-        LinePoint { pixel, heading: Vec2::new(-across.y, across.x), clear }
+        LinePoint { pixel, heading: Vec2::new(-across.y, across.x), clear, thin: false }
     })
 }

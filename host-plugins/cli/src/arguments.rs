@@ -26,11 +26,11 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compare a program with pictures or a mesh of what it should make
+    /// Compare a program or a solid with drawings, pictures or shapes of what it should be
     Review {
         #[command(flatten)]
         model: Model,
-        /// Pictures or meshes, from any viewpoint and at any scale
+        /// Drawings (PDF, SVG, DXF, scans), pictures from any viewpoint, meshes or STEP files
         #[arg(required = true, value_name = "REFERENCE")]
         references: Vec<PathBuf>,
         /// Write the repaired program here, which may be MODEL itself
@@ -39,6 +39,9 @@ pub enum Command {
         /// Let --fix also rewrite included files, in place
         #[arg(long, requires = "fix")]
         fix_includes: bool,
+        /// Write the references with the model laid over them as one page
+        #[arg(long, value_name = "OUT.html")]
+        report: Option<PathBuf>,
         /// Ignore differences smaller than this
         #[arg(long, value_name = "MM", value_parser = positive, allow_negative_numbers = true)]
         tolerance: Option<f64>,
@@ -97,6 +100,9 @@ pub enum Command {
         /// The file to write: .step, .brep, .stl or .3mf
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
+        /// Write the parts in place, with their contacts, as one page
+        #[arg(long, value_name = "OUT.html")]
+        report: Option<PathBuf>,
         /// A point near the middle of the wanted contact
         #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
         near: Option<[f64; 3]>,
@@ -164,7 +170,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Model {
-    /// An OpenSCAD program
+    /// An OpenSCAD program; a review also takes a STEP or BREP file
     model: PathBuf,
     /// Override a top-level variable; may be repeated
     #[arg(short = 'D', value_name = "NAME=VALUE", help_heading = "Model options")]
@@ -252,7 +258,7 @@ impl Model {
 impl From<Command> for Request {
     fn from(command: Command) -> Self {
         match command {
-            Command::Review { model, references, fix, fix_includes, tolerance, limits } => {
+            Command::Review { model, references, fix, fix_includes, report, tolerance, limits } => {
                 let ((model, options), Limits { time_limit, memory_limit }) = (model.split(), limits);
                 Self::Review(Review {
                     model,
@@ -260,6 +266,7 @@ impl From<Command> for Request {
                     options,
                     fix,
                     fix_includes,
+                    report,
                     tolerance,
                     time_limit,
                     memory_limit,
@@ -280,23 +287,35 @@ impl From<Command> for Request {
                 let parts = parts.into_iter().map(Source::File).collect();
                 Self::Contacts(Contacts { parts, tolerance, time_limit, memory_limit })
             }
-            Command::Knit { part, faces, at, prompt, output, near, clearance, count, seed, network, limits } => {
-                Self::Knit(Knit {
-                    part: Source::File(part.part),
-                    solid: part.solid,
-                    faces,
-                    points: at,
-                    prompt,
-                    output: Some(output),
-                    near,
-                    clearance,
-                    count,
-                    seed,
-                    inference: network.into(),
-                    time_limit: limits.time_limit,
-                    memory_limit: limits.memory_limit,
-                })
-            }
+            Command::Knit {
+                part,
+                faces,
+                at,
+                prompt,
+                output,
+                report,
+                near,
+                clearance,
+                count,
+                seed,
+                network,
+                limits,
+            } => Self::Knit(Knit {
+                part: Source::File(part.part),
+                solid: part.solid,
+                faces,
+                points: at,
+                prompt,
+                output: Some(output),
+                report,
+                near,
+                clearance,
+                count,
+                seed,
+                inference: network.into(),
+                time_limit: limits.time_limit,
+                memory_limit: limits.memory_limit,
+            }),
             Command::Dataset {
                 sources,
                 output,

@@ -5,7 +5,7 @@ pub mod dataset;
 mod doctor;
 mod model;
 mod render;
-mod review;
+pub mod review;
 
 use cadreview_protocol::request::Request;
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
@@ -14,7 +14,9 @@ use serde_json::value::RawValue;
 
 pub fn run(request: &Request, deadline: Deadline, progress: Progress) -> Result<Box<RawValue>> {
     match request {
-        Request::Review(request) => to_json(review::run(request, deadline, progress)?),
+        Request::Review(request) => {
+            to_json(review::run(request, |_| unreachable!("the job needs no solids"), deadline, progress)?)
+        }
         Request::Render(request) => to_json(render::run(request, deadline, progress)?),
         Request::Blocks(request) => to_json(blocks::run(request)?),
         Request::Dataset(request) => to_json(dataset::run(request, progress)?),

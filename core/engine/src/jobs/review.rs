@@ -2,38 +2,84 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cadreview_geometry::{Mesher, Shape};
-use cadreview_protocol::request::Review;
-use cadreview_protocol::result::{Edit, Message, Reviewed, Verdict};
-use cadreview_review::{Reference, Subject, review, spliced};
+use cadreview_protocol::request::{ModelOptions, Review, is_brep_file};
+use cadreview_protocol::result::{Edit, Finding, Message, Reviewed, Verdict};
+use cadreview_report::review_page;
+use cadreview_review::{Brep, Given, Outcome, Subject, review, review_solid, spliced};
 use cadreview_scad::{Program, Source};
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
 use rayon::prelude::*;
 
 use super::model;
-use crate::output::write_atomically;
+use crate::output::{refuse_to_overwrite, write_atomically};
 
 const MOST_REFERENCES: usize = 24;
 
-pub fn run(request: &Review, deadline: Deadline, progress: Progress) -> Result<Reviewed> {
+/// Reads and meshes a STEP or BREP file.
+pub type BrepReader = fn(&Path) -> Result<Brep>;
+
+fn check(request: &Review) -> Result<()> {
     if !(1..=MOST_REFERENCES).contains(&request.references.len()) {
         return Err(Error::new(Code::Usage, format!("a review takes from 1 to {MOST_REFERENCES} references")));
     }
     if request.tolerance.is_some_and(|tolerance| tolerance <= 0.0) {
         return Err(Error::new(Code::Usage, "the tolerance must be above 0"));
     }
-    progress(0.0, "building the model");
+    if is_brep_file(&request.model) && (request.fix.is_some() || request.options != ModelOptions::default()) {
+        return Err(Error::in_file(
+            Code::Usage,
+            &request.model,
+            "a solid has no program, so it takes no fix and no parameters",
+        ));
+    }
+    let mut others = [&request.model].into_iter().chain(&request.references).chain(&request.fix);
+    others.try_for_each(|other| request.report.iter().try_for_each(|report| refuse_to_overwrite(other, report)))
+}
+
+pub fn run(request: &Review, read_brep: BrepReader, deadline: Deadline, progress: Progress) -> Result<Reviewed> {
+    check(request)?;
+    progress(0.0, "reading the model and the references");
+    let read = |path: &PathBuf| match is_brep_file(path) {
+        true => Ok(Given::of_brep(path, read_brep(path)?, request.tolerance)),
+        false => Given::read(path, request.tolerance, &cadreview_inference::recognise, deadline),
+    };
+    let read = || request.references.par_iter().map(read).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>();
+    let wants_plates = request.report.is_some();
+    if is_brep_file(&request.model) {
+        let (brep, givens) = rayon::join(|| read_brep(&request.model), read);
+        return reported(request, review_solid(&brep?, &givens?, wants_plates, deadline, progress), None);
+    }
     let program = model::load(&request.model, &request.options)?;
+    let sources = (0..program.file_count()).map(|file| &program.source(file).path);
+    sources
+        .into_iter()
+        .try_for_each(|source| request.report.iter().try_for_each(|report| refuse_to_overwrite(source, report)))?;
     let mesher = Mesher::default();
-    let read =
-        || request.references.par_iter().map(|path| Reference::read(path, request.tolerance)).collect::<Vec<_>>();
-    let (subject, references) = rayon::join(|| built(request, &program, &mesher, deadline), read);
-    let (subject, references) = (subject?, references.into_iter().collect::<Result<Vec<_>>>()?);
-    let mut reviewed = review(subject, &references, &request.references, deadline, progress);
+    let (subject, givens) = rayon::join(|| built(request, &program, &mesher, deadline), read);
+    let mut outcome = review(subject?, &givens?, wants_plates, deadline, progress);
     if let Some(output) = &request.fix {
-        write_fix(&program, output, request.fix_includes, &mut reviewed)?;
+        write_fix(&program, output, request.fix_includes, &mut outcome.reviewed)?;
+    }
+    reported(request, outcome, Some(&program))
+}
+
+fn reported(
+    request: &Review,
+    Outcome { mut reviewed, plates }: Outcome,
+    program: Option<&Program>,
+) -> Result<Reviewed> {
+    if let Some(path) = &request.report {
+        let sources =
+            program.into_iter().flat_map(|program| (0..program.file_count()).map(|file| program.source(file)));
+        let sources: Vec<_> = sources.map(|source| (source.path.display().to_string(), &*source.text)).collect();
+        write_atomically(
+            path,
+            review_page(&request.model.display().to_string(), &reviewed, &plates, &sources).as_bytes(),
+        )?;
+        reviewed.written.push(path.display().to_string());
     }
     Ok(reviewed)
 }
@@ -53,7 +99,13 @@ fn built<'a>(request: &Review, program: &Program, mesher: &'a Mesher, deadline: 
 fn write_fix(program: &Program, output: &Path, includes: bool, reviewed: &mut Reviewed) -> Result<()> {
     let name = |file: u32| program.source(file).path.display().to_string();
     let mut edits = BTreeMap::from([(0, Vec::<&Edit>::new())]);
-    for change in reviewed.findings.iter().map(|finding| &finding.change).filter(|change| !change.edits.is_empty()) {
+    for change in reviewed
+        .findings
+        .iter()
+        .filter_map(Finding::in_program)
+        .map(|finding| &finding.change)
+        .filter(|change| !change.edits.is_empty())
+    {
         let file =
             (0..program.file_count()).find(|&file| name(file) == change.file).expect("findings are in the program");
         edits.entry(file).or_default().extend(&change.edits);

@@ -40,7 +40,8 @@ enum Layout {
     Ignored,
 }
 
-pub(crate) fn extension(path: &Path) -> String {
+/// In lower case.
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -74,7 +75,7 @@ fn objects(path: &Path, layout: Layout) -> Result<Vec<Mesh>> {
 }
 
 /// Puts the file's name before any error.
-fn parse_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let file = File::open(path).map_err(|cause| Error::in_file(Code::Io, path, cause))?;
     let parsed = read_all(file, Code::Io).and_then(|bytes| parse(&bytes));
     parsed.map_err(|error| Error::in_file(error.code, path, error.message))

@@ -76,6 +76,8 @@ pub struct Knit {
     pub prompt: String,
     /// Its extension chooses the format. Without it, each part comes back as STEP text.
     pub output: Option<PathBuf>,
+    /// Where to write the parts as an HTML page.
+    pub report: Option<PathBuf>,
     pub near: Option<[f64; 3]>,
     /// In millimetres.
     pub clearance: Option<f64>,

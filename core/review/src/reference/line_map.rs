@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use cadreview_geometry::Vec2;
+use cadreview_geometry::{Vec2, Vec3};
 use cadreview_views::{LinePoint, Tracing};
 use rayon::prelude::*;
 
@@ -30,7 +30,8 @@ pub struct LineMap {
 
 impl LineMap {
     pub fn new(tracing: &Tracing) -> LineMap {
-        let bounds = tracing.bounds();
+        let bounds =
+            Some(tracing.bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or([Vec3::zeros()].into_iter().collect());
         let (origin, size) = (bounds.min.xy().add_scalar(-MARGIN), bounds.size().xy().add_scalar(2.0 * MARGIN));
         let [width, height] = [size.x, size.y].map(|side| (side / CELL) as usize + 2);
         let in_cells: Vec<[f32; 2]> =
@@ -41,17 +42,27 @@ impl LineMap {
             spread((0..in_cells.len()).filter(runs_so), &in_cells, width, height)
         });
         let buckets = [size.x, size.y].map(|side| (side / BUCKET) as usize + 1);
+        let pieces =
+            tracing.points.iter().map(|p| [p.pixel.x, p.pixel.y, p.heading.x, p.heading.y].map(|x| x as f32)).collect();
+        let (clear, bucket_starts) = Default::default();
+        let mut map =
+            LineMap { pieces, origin, width, height, nearest: nearest.collect(), clear, bucket_starts, buckets };
+        map.list_clear(tracing);
+        map
+    }
+
+    /// Takes note of which points are clear now.
+    pub fn list_clear(&mut self, tracing: &Tracing) {
+        let (origin, buckets) = (self.origin, self.buckets);
         let bucket_of = |&i: &u32| {
             let at = (tracing.points[i as usize].pixel - origin) / BUCKET;
             at.y as usize * buckets[0] + at.x as usize
         };
-        let mut clear: Vec<u32> = (0..).zip(&tracing.points).filter(|(_, p)| p.clear).map(|(i, _)| i).collect();
-        clear.sort_by_key(bucket_of);
-        let bucket_starts =
-            (0..=buckets[0] * buckets[1]).map(|b| clear.partition_point(|i| bucket_of(i) < b) as u32).collect();
-        let pieces =
-            tracing.points.iter().map(|p| [p.pixel.x, p.pixel.y, p.heading.x, p.heading.y].map(|x| x as f32)).collect();
-        LineMap { pieces, origin, width, height, nearest: nearest.collect(), clear, bucket_starts, buckets }
+        self.clear = (0..).zip(&tracing.points).filter(|(_, p)| p.clear).map(|(i, _)| i).collect();
+        self.clear.sort_by_key(bucket_of);
+        self.bucket_starts = vec![0; buckets[0] * buckets[1] + 1];
+        self.clear.iter().for_each(|i| self.bucket_starts[bucket_of(i) + 1] += 1);
+        (1..self.bucket_starts.len()).for_each(|bucket| self.bucket_starts[bucket] += self.bucket_starts[bucket - 1]);
     }
 
     /// The nearest point that runs about the same way, and the distance to its piece of line.

@@ -2,19 +2,23 @@
 
 mod line_map;
 mod picture;
+mod picture_comparison;
 mod picture_poses;
+mod rules;
 mod shape;
 mod shape_poses;
+mod sheet_poses;
 
-use std::path::Path;
-
-use cadreview_geometry::{Vec3, is_mesh_file, read_mesh};
-use cadreview_task::{Deadline, Result};
-use cadreview_views::{Style, read_picture};
+use cadreview_geometry::Vec3;
+use cadreview_task::Deadline;
+use cadreview_views::Style;
 use nalgebra::SVector;
-pub use picture::{Picture, PictureView};
-pub use picture_poses::spun;
+pub use picture::{Paper, Picture, PictureView};
+pub use picture_poses::{locate_parallel, spun};
+pub use rules::{Cut, Freedom, Leeway, Pose, Rules, Window};
 pub use shape::{Shape, ShapeView};
+pub use shape_poses::main_normals;
+pub use sheet_poses::shifted;
 
 use crate::fit;
 use crate::model::{Model, Probe, evenly, thinned};
@@ -31,29 +35,20 @@ pub enum Reference {
 }
 
 impl Reference {
-    pub fn read(path: &Path, tolerance: Option<f64>) -> Result<Reference> {
-        Ok(if is_mesh_file(path) {
-            Reference::Shape(Shape::new(read_mesh(path)?, tolerance))
-        } else {
-            Reference::Picture(Picture::new(read_picture(path)?, tolerance.unwrap_or_default()))
-        })
+    /// The pose that a view of a drawing was found in.
+    pub fn home(&self) -> Option<View<'_>> {
+        let Reference::Picture(picture) = self else { return None };
+        picture.home().map(View::Picture)
     }
 
     pub fn of_model(model: &Model, tolerance: f64) -> Reference {
         Reference::Shape(Shape::new(model.mesh().clone(), Some(tolerance)))
     }
 
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Reference::Picture(picture) if picture.tracing.shaded => "shaded picture",
-            Reference::Picture(_) => "line drawing",
-            Reference::Shape(_) => "mesh",
-        }
-    }
-
     /// A quick and less sure search for the pose.
     pub fn glimpse<'r>(model: &Model, spares: &[Sighting<'r>]) -> Option<Sighting<'r>> {
         match spares[0].view {
+            View::Picture(like) if like.picture.paper.is_some() => sheet_poses::locate(like, model, 1).pop(),
             View::Picture(like) => picture_poses::glimpse(like, model),
             View::Shape(_) => shape_poses::glimpse(spares, model),
         }
@@ -62,7 +57,10 @@ impl Reference {
     /// The likeliest poses, best first. There is at least one.
     pub fn locate(&self, model: &Model, deadline: Deadline) -> Vec<Sighting<'_>> {
         match self {
-            Reference::Picture(picture) => picture_poses::locate(picture, model, deadline),
+            Reference::Picture(picture) => match picture.home() {
+                Some(home) => sheet_poses::locate(home, model, 4),
+                None => picture_poses::locate(picture, model, deadline),
+            },
             Reference::Shape(shape) => shape_poses::locate(shape, model, deadline),
         }
     }
@@ -143,6 +141,11 @@ impl<'r> View<'r> {
         either!(self, view => view.probes(model, count))
     }
 
+    /// Probes so close together that every small face has some.
+    pub fn all_probes(&self, model: &Model) -> Vec<Probe> {
+        either!(self, view => view.all_probes(model))
+    }
+
     /// Probes of a loose part, hidden or not.
     pub fn loose_probes(&self, part: &Model) -> Vec<Probe> {
         either!(self, view => view.loose_probes(part))
@@ -201,6 +204,7 @@ impl<'r> View<'r> {
     /// The same direction, with the model moved into the middle of the reference.
     pub fn framing(&self, model: &Model) -> View<'r> {
         match self {
+            View::Picture(view) if view.rules.window.is_some() => *self,
             View::Picture(view) => View::Picture(view.framing(model).outlined(model)),
             View::Shape(view) => View::Shape(view.framing(model)),
         }
@@ -210,10 +214,18 @@ impl<'r> View<'r> {
         either!(self, view => view.pixels_per_mm())
     }
 
-    /// The smallest difference that counts.
+    /// The smallest difference that counts, in pixels.
+    pub fn tolerance(&self) -> f64 {
+        if let View::Picture(view) = self { view.tolerance() } else { TOLERANCE }
+    }
+
     pub fn resolution_mm(&self) -> f64 {
-        let pixels = if let View::Picture(view) = self { view.tolerance() } else { TOLERANCE };
-        pixels / self.pixels_per_mm()
+        self.tolerance() / self.pixels_per_mm()
+    }
+
+    /// Whether it is a view that a drawing could do without, such as a small isometric one.
+    pub fn is_minor(&self) -> bool {
+        matches!(self, View::Picture(view) if view.picture.is_minor)
     }
 
     /// About how much of a model's edges or surface the reference shows.
@@ -271,7 +283,7 @@ pub fn closeness(distance: f64, width: f64) -> f64 {
 }
 
 /// The `count` items of least cost, without those that are `alike` a better one.
-fn best_distinct<T>(mut items: Vec<(f64, T)>, count: usize, alike: impl Fn(&T, &T) -> bool) -> Vec<T> {
+pub fn best_distinct<T>(mut items: Vec<(f64, T)>, count: usize, alike: impl Fn(&T, &T) -> bool) -> Vec<T> {
     items.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut kept: Vec<T> = Vec::new();
     for (_, item) in items {

@@ -1,49 +1,119 @@
 //! Holding a model's lines against a picture's.
 
 use cadreview_geometry::{Bounds, Vec2, Vec3};
-use cadreview_views::{Camera, LinePoint, Mat3, Role, Stroke, Style, Tracing, strokes};
+use cadreview_views::{Camera, Convention, LinePoint, Mat3, Role, Stroke, Style, Tracing, strokes};
 use itertools::Itertools;
 use nalgebra::{Rotation3, Unit};
 
 use super::line_map::{LineMap, squared_distance};
-use super::{Before, Comparison, PoseStep, Residual, TOLERANCE, closeness};
+use super::sheet_poses::{Stations, stations};
+use super::{Before, Freedom, Leeway, Pose, PoseStep, Residual, Rules, TOLERANCE};
 use crate::fit;
 use crate::model::{Model, Probe, evenly};
 
 const OUTLINE_SIDES: u32 = 32;
-/// Crowded or very thin lines break up, so a gap with ink this near is weak evidence.
-const NEARBY: [[f64; 2]; 8] =
-    [[2.0, 0.0], [-2.0, 0.0], [0.0, 2.0], [0.0, -2.0], [1.4, 1.4], [1.4, -1.4], [-1.4, 1.4], [-1.4, -1.4]];
-const STROKE: f64 = 4.0;
-/// Beyond this, how far a line is from any other makes no difference to the cost.
-const FAR: f64 = 4.0;
+pub(super) const STROKE: f64 = 4.0;
 /// The eye stays outside the model.
 const STRONGEST_PERSPECTIVE: f64 = 0.75;
 
 pub struct Picture {
     pub tracing: Tracing,
     pub(super) map: LineMap,
-    pub(super) bounds: Bounds,
+    pub bounds: Bounds,
     /// Directions all round, and how far the lines reach in each.
     outline: Vec<(Vec2, f64)>,
     /// What the user wants ignored, in millimetres of the model.
     ignored_mm: f64,
+    /// In pixels.
+    tolerance: f64,
+    /// For a view of a drawing, as are all that follow.
+    pub paper: Option<Paper>,
+    pub stations: Stations,
+    /// The points of its dashed lines.
+    dashed: Vec<u32>,
+    home: Option<Pose>,
+    pub is_minor: bool,
+    pub leeways: Vec<Leeway>,
+}
+
+/// Where a picture lies on its sheet.
+#[derive(Clone, Copy)]
+pub struct Paper {
+    pub origin: Vec2,
+    /// Pixels for each millimetre of paper.
+    pub zoom: f64,
+}
+
+impl Paper {
+    pub fn pixel(&self, place: &Vec2) -> Vec2 {
+        (place - self.origin) * self.zoom
+    }
+
+    pub fn place(&self, pixel: &Vec2) -> Vec2 {
+        self.origin + pixel / self.zoom
+    }
 }
 
 impl Picture {
     pub fn new(tracing: Tracing, ignored_mm: f64) -> Picture {
-        let reach = |n: u32| {
-            let (y, x) = (f64::from(n) * 360.0 / f64::from(OUTLINE_SIDES)).to_radians().sin_cos();
-            let clear = tracing.points.iter().filter(|point| point.clear);
-            (Vec2::new(x, y), clear.map(|point| point.pixel.x * x + point.pixel.y * y).fold(f64::MIN, f64::max))
+        let mut picture = Picture {
+            map: LineMap::new(&tracing),
+            bounds: tracing.bounds(),
+            outline: Vec::new(),
+            ignored_mm,
+            tracing,
+            tolerance: TOLERANCE,
+            paper: None,
+            stations: Stations::default(),
+            dashed: Vec::new(),
+            home: None,
+            is_minor: false,
+            leeways: Vec::new(),
         };
-        let outline = (0..OUTLINE_SIDES).map(reach).collect();
-        Picture { map: LineMap::new(&tracing), bounds: tracing.bounds(), outline, ignored_mm, tracing }
+        let side = |n: u32| (f64::from(n) * 360.0 / f64::from(OUTLINE_SIDES)).to_radians().sin_cos();
+        picture.outline =
+            (0..OUTLINE_SIDES).map(side).map(|(y, x)| (Vec2::new(x, y), picture.reach(&Vec2::new(x, y)))).collect();
+        picture
+    }
+
+    pub fn on_paper(self, paper: Paper, tolerance: f64, mut dashed: Vec<u32>) -> Picture {
+        dashed.retain(|&i| {
+            self.bounds.grown(2.0).distance_squared(&self.tracing.points[i as usize].pixel.push(0.0)) == 0.0
+        });
+        let stations =
+            stations(&self.clear().map(|point| (point.pixel, point.heading, LinePoint::LENGTH)).collect_vec());
+        Picture { paper: Some(paper), tolerance, dashed, stations, ..self }
+    }
+
+    /// Ties a view of a drawing to its pose. If it draws hidden edges, its dashes must be explained from now on.
+    pub fn settle(&mut self, pose: Pose, is_leading: bool) {
+        (self.home, self.is_minor) = (Some(pose), !is_leading);
+        if pose.style == Style::SeeThrough {
+            self.dashed.iter().for_each(|&i| self.tracing.points[i as usize].clear = true);
+            self.map.list_clear(&self.tracing);
+        }
+    }
+
+    pub fn home(&self) -> Option<PictureView<'_>> {
+        self.home.map(|Pose { camera, style, rules }| PictureView { picture: self, camera, style, rules })
+    }
+
+    fn clear(&self) -> impl Iterator<Item = &LinePoint> {
+        self.map.clear().iter().map(|&i| &self.tracing.points[i as usize])
+    }
+
+    /// How far its lines reach in a direction.
+    pub fn reach(&self, direction: &Vec2) -> f64 {
+        self.clear().map(|point| point.pixel.dot(direction)).fold(f64::MIN, f64::max)
     }
 
     /// Of the lines that a model must explain.
-    pub(super) fn length(&self) -> f64 {
+    pub fn length(&self) -> f64 {
         self.map.clear().len() as f64 * LinePoint::LENGTH
+    }
+
+    pub fn dashed_length(&self) -> f64 {
+        self.dashed.len() as f64 * LinePoint::LENGTH
     }
 
     /// The nearest point that runs the same way, and how far off it is.
@@ -62,10 +132,7 @@ pub struct PictureView<'r> {
     pub picture: &'r Picture,
     pub camera: Camera,
     pub style: Style,
-}
-
-fn cost_at(distance: f64) -> f64 {
-    (1.0 - closeness(distance.min(FAR), 1.5)) / (1.0 - closeness(FAR, 1.5))
+    pub rules: Rules,
 }
 
 impl<'r> PictureView<'r> {
@@ -73,11 +140,15 @@ impl<'r> PictureView<'r> {
         self.camera.scale
     }
 
-    pub(super) fn tolerance(&self) -> f64 {
-        TOLERANCE.max(self.picture.ignored_mm * self.camera.scale)
+    pub fn pose(&self) -> Pose {
+        Pose { camera: self.camera, style: self.style, rules: self.rules }
     }
 
-    pub(super) fn span(&self) -> f64 {
+    pub fn tolerance(&self) -> f64 {
+        self.picture.tolerance.max(self.picture.ignored_mm * self.camera.scale)
+    }
+
+    pub fn span(&self) -> f64 {
         self.picture.bounds.diagonal()
     }
 
@@ -85,22 +156,58 @@ impl<'r> PictureView<'r> {
         self.camera.rotation
     }
 
-    fn strokes(&self, model: &Model, style: Style, spacing: f64, least: Role) -> Vec<Stroke> {
-        let mut strokes = strokes(&model.surface, &self.camera, style, spacing, least);
-        strokes.retain(|stroke| !self.picture.leaves_out(&stroke.pixel));
+    pub(super) fn strokes(&self, model: &Model, style: Style, spacing: f64, least: Role) -> Vec<Stroke> {
+        let drawn = |cut: Option<f64>| {
+            let convention = Convention {
+                style,
+                tangents: self.picture.paper.is_some(),
+                cut: cut.filter(|depth| depth.is_finite()),
+            };
+            strokes(&model.surface, &self.camera, convention, spacing, least)
+        };
+        let mut strokes = drawn(self.rules.cut.map(|cut| cut.depths[0]));
+        if let Some(cut) = self.rules.cut.filter(|cut| cut.step.is_some()) {
+            strokes.retain(|stroke| cut.side(&stroke.pixel) == 0);
+            strokes.extend(drawn(Some(cut.depths[1])).into_iter().filter(|stroke| cut.side(&stroke.pixel) == 1));
+        }
+        strokes.retain(|stroke| !self.picture.leaves_out(&stroke.pixel) && self.rules.cover(&stroke.pixel));
         strokes
     }
 
-    pub(super) fn probes(&self, model: &Model, count: usize) -> Vec<Probe> {
+    /// Every line that the picture may show of the model.
+    pub fn all_strokes(&self, model: &Model) -> Vec<Stroke> {
+        self.strokes(model, self.style, STROKE, Role::Possible)
+    }
+
+    pub(super) fn probe(&self, model: &Model, stroke: &Stroke) -> Probe {
+        model.drawn_probe(stroke, &self.camera, self.rules.cut.map(|cut| cut.depths[cut.side(&stroke.pixel)]))
+    }
+
+    pub(super) fn all_probes(&self, model: &Model) -> Vec<Probe> {
+        self.all_strokes(model)
+            .iter()
+            .filter(|stroke| stroke.role == Role::Certain)
+            .map(|stroke| self.probe(model, stroke))
+            .collect()
+    }
+
+    /// The share of the picture's dashes that lie on edges of the model.
+    pub fn dashes_explained(&self, model: &Model) -> f64 {
+        let probes = PictureView { style: Style::SeeThrough, ..*self }.probes(model, 1500);
+        let some = evenly(&self.picture.dashed, 60).copied().collect_vec();
+        self.count_explained(&probes, &some) as f64 / some.len().max(1) as f64
+    }
+
+    pub fn probes(&self, model: &Model, count: usize) -> Vec<Probe> {
         let spacing = (self.picture.length() / count as f64).clamp(2.0, 15.0);
         let strokes = self.strokes(model, self.style, spacing, Role::Likely);
         let weight = spacing * (strokes.len() as f64 / count as f64).max(1.0);
-        evenly(&strokes, count).map(|stroke| Probe { weight, ..model.stroke_probe(stroke) }).collect()
+        evenly(&strokes, count).map(|stroke| Probe { weight, ..self.probe(model, stroke) }).collect()
     }
 
     pub(super) fn loose_probes(&self, part: &Model) -> Vec<Probe> {
         let spacing = (part.diagonal() * self.camera.scale / 25.0).clamp(1.5, 20.0);
-        self.strokes(part, Style::SeeThrough, spacing, Role::Likely).iter().map(|s| part.stroke_probe(s)).collect()
+        self.strokes(part, Style::SeeThrough, spacing, Role::Likely).iter().map(|s| self.probe(part, s)).collect()
     }
 
     #[inline]
@@ -144,7 +251,8 @@ impl<'r> PictureView<'r> {
             outward * zoom * q.z / (size * camera.radius),
             normal.x * free,
             normal.y * free,
-        ]);
+        ])
+        .component_mul(&self.rules.freedom.mask());
         let across = normal.dot(pixel) - offset;
         Residual { distance: across.abs(), across, by_point, by_pose }
     }
@@ -202,13 +310,13 @@ impl<'r> PictureView<'r> {
     }
 
     /// The probe's pixel, its heading there, and the length that it stands for.
-    pub(super) fn piece(&self, probe: &Probe) -> Option<(Vec2, Vec2, f64)> {
+    pub fn piece(&self, probe: &Probe) -> Option<(Vec2, Vec2, f64)> {
         let heading = self.camera.heading(&self.camera.to_frame(&probe.point), &probe.direction).try_normalize(0.0)?;
         Some((self.camera.project(&probe.point).xy(), heading, probe.weight))
     }
 
     pub(super) fn stepped(&self, step: &PoseStep) -> Self {
-        let mut camera = self.camera;
+        let (mut camera, step) = (self.camera, step.component_mul(&self.rules.freedom.mask()));
         let size = camera.radius * camera.scale;
         let turn = Rotation3::from_axis_angle(&Unit::new_unchecked(camera.up), step[0] / size);
         camera.rotation = Rotation3::from_axis_angle(&Vec3::x_axis(), step[1] / size) * camera.rotation * turn;
@@ -220,114 +328,23 @@ impl<'r> PictureView<'r> {
         Self { camera, ..*self }
     }
 
-    pub(super) fn framing(&self, model: &Model) -> Self {
+    pub fn framing(&self, model: &Model) -> Self {
         let bounds = model.surface.bounds;
         let radius = bounds.diagonal() / 2.0;
         let perspective = self.camera.perspective * self.camera.radius / radius;
         let camera = Camera { pivot: bounds.centre(), radius, perspective, offset: Vec3::zeros(), ..self.camera };
         let seen: Bounds = model.extremes().iter().map(|v| camera.project(v).xy().push(0.0)).collect();
         let wanted = self.picture.bounds;
-        Self { camera, ..*self }
-            .moving((seen.centre().xy(), seen.diagonal()), (wanted.centre().xy(), wanted.diagonal()))
+        let size = if self.rules.freedom == Freedom::Shift { seen.diagonal() } else { wanted.diagonal() };
+        Self { camera, ..*self }.moving((seen.centre().xy(), seen.diagonal()), (wanted.centre().xy(), size))
     }
 
     /// Shifts and zooms, so that what has one middle and size in the picture gets the other.
-    pub(super) fn moving(mut self, from: (Vec2, f64), to: (Vec2, f64)) -> Self {
+    pub fn moving(mut self, from: (Vec2, f64), to: (Vec2, f64)) -> Self {
         let zoom = to.1 / from.1.max(1e-9);
         self.camera.scale *= zoom;
         let shift = (to.0 - self.camera.centre - (from.0 - self.camera.centre) * zoom) / self.camera.scale;
         self.camera.offset += Vec3::new(shift.x, -shift.y, 0.0);
         self
-    }
-
-    pub(super) fn compare(&self, model: &Model) -> Comparison {
-        let Picture { tracing, map, .. } = self.picture;
-        let mut result = Comparison::default();
-        let mut firmness = Vec::new();
-        let tolerance = self.tolerance();
-        let reach = FAR.max(tolerance + 1.0);
-        let mut nearest = vec![reach * reach; tracing.points.len()];
-        for stroke in self.strokes(model, self.style, STROKE, Role::Possible) {
-            for i in map.around(&stroke.pixel, reach) {
-                let offset = tracing.points[i].pixel - stroke.pixel;
-                // A line that crosses explains less than one that runs alongside.
-                let crossing = tracing.points[i].heading.perp(&stroke.heading).powi(2) * 0.5;
-                nearest[i] = nearest[i].min(squared_distance(&offset, &stroke.heading, stroke.length / 2.0) + crossing);
-            }
-            if stroke.role == Role::Certain {
-                let mut distance = self.picture.nearest(&stroke.pixel, &stroke.heading).map_or(reach, |found| found.1);
-                // A faint line beside a dark one has ink and no ridge of its own.
-                let across = Vec2::new(-stroke.heading.y, stroke.heading.x);
-                if let Some(side) = [0.0, 0.7, -0.7]
-                    .into_iter()
-                    .find(|&side| distance > 0.8 && tracing.inked(&(stroke.pixel + across * side)))
-                {
-                    distance = distance.min(0.8 + side.abs());
-                }
-                result.cost += stroke.length * cost_at(distance);
-                result.total += stroke.length;
-                if distance > tolerance {
-                    result.extra += stroke.length;
-                    result.unsupported.push(model.stroke_probe(&stroke));
-                    let has_ink_nearby =
-                        || NEARBY.iter().any(|&offset| tracing.inked(&(stroke.pixel + Vec2::from(offset))));
-                    firmness.push(if has_ink_nearby() { 0.2 } else { 1.0 });
-                }
-            }
-        }
-        let is_unexplained = |i: usize| nearest[i] > tolerance * tolerance;
-        for &i in map.clear() {
-            result.cost += LinePoint::LENGTH * cost_at(nearest[i as usize].sqrt());
-            // Tracing leaves lone points where lines meet.
-            let pixel = tracing.points[i as usize].pixel;
-            let beside = |j: usize| is_unexplained(j) && (tracing.points[j].pixel - pixel).norm() < 3.5;
-            if is_unexplained(i as usize) && map.around(&pixel, 3.5).any(|j| j != i as usize && beside(j)) {
-                result.unexplained.push(i);
-            }
-        }
-        result.unexplained.sort_unstable();
-        result.missing = result.unexplained.len() as f64 * LinePoint::LENGTH;
-        result.total += self.picture.length();
-        let noise = 5.0 + 5e-4 * result.total;
-        if result.wrong() < 0.25 * result.total {
-            let firm = |skip: &dyn Fn(&Probe) -> bool| {
-                let weights = result.unsupported.iter().zip(&firmness).filter(|(probe, _)| !skip(probe));
-                weights
-                    .scan(0.0, |sum, (probe, firmness)| {
-                        *sum += probe.weight * firmness;
-                        Some(*sum)
-                    })
-                    .take_while_inclusive(|sum| *sum <= noise)
-                    .last()
-                    .unwrap_or(0.0)
-            };
-            let mut extra = firm(&|_| false);
-            if extra > noise && result.missing <= noise {
-                extra = firm(&|probe| model.is_film(probe));
-            }
-            result.matches = extra + result.missing <= noise
-                || extra <= noise
-                    && result.missing < 0.05 * result.total
-                    && extra + self.off_every_edge(model, &result.unexplained) <= noise;
-        }
-        result
-    }
-
-    /// The length of these points, without those along a gentle edge. Programs differ in which facets they outline.
-    fn off_every_edge(&self, model: &Model, points: &[u32]) -> f64 {
-        let mut left: Vec<&LinePoint> = points.iter().map(|&i| &self.picture.tracing.points[i as usize]).collect();
-        let area: Bounds = left.iter().map(|point| point.pixel.push(0.0)).collect();
-        for edge in &model.surface.edges {
-            let [a, b] = model.surface.ends(edge).map(|end| self.camera.project(&end).xy());
-            let (middle, half) = ((a + b) / 2.0, (b - a).norm() / 2.0);
-            if half > 1.0 && area.distance_squared(&middle.push(0.0)) < (half + 1.0).powi(2) {
-                let heading = (b - a) / (2.0 * half);
-                left.retain(|point| {
-                    point.heading.perp(&heading).abs() > 0.15
-                        || squared_distance(&(point.pixel - middle), &heading, half) > 0.5
-                });
-            }
-        }
-        left.len() as f64 * LinePoint::LENGTH
     }
 }

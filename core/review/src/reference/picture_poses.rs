@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 use super::line_map::squared_distance;
-use super::{Picture, PictureView, PoseStep, Sighting, View, best_distinct, closeness};
+use super::{Freedom, Picture, PictureView, PoseStep, Rules, Sighting, View, best_distinct, closeness};
 use crate::fit;
 use crate::model::{Model, Probe, evenly, thinned};
 
@@ -43,7 +43,7 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
         let (old, new) = (&best[0].comparison, &other[0].comparison);
         if new.cost < CLEARLY_BETTER * old.cost || new.matches { other } else { best }
     };
-    let mut best = search(picture, model, usual, Vec3::z(), deadline);
+    let mut best = search(picture, model, (usual, Freedom::Perspective), Vec3::z(), deadline);
     if let View::Picture(like) = best[0].view
         && is_below(&best, 1.0)
     {
@@ -53,7 +53,13 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
     if usual == Style::SeeThrough && is_below(&best, 1.0) {
         let mut opaque = refined(changed(&best[..best.len().min(3)], &|view| view.style = Style::Opaque), model, 3.0);
         if is_below(&best, 0.8) && is_below(&opaque, 0.8) {
-            opaque = ranked(opaque.into_iter().chain(search(picture, model, Style::Opaque, Vec3::z(), deadline)));
+            opaque = ranked(opaque.into_iter().chain(search(
+                picture,
+                model,
+                (Style::Opaque, Freedom::Perspective),
+                Vec3::z(),
+                deadline,
+            )));
             best = ranked(best.into_iter().chain(refined(changed(&opaque, &|view| view.style = usual), model, 3.0)));
         }
         best = clearly_better(best, opaque);
@@ -63,20 +69,43 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
         best = clearly_better(best, cropped);
     }
     if is_below(&best, 0.5) {
-        best = clearly_better(best, search(picture, model, usual, Vec3::y(), deadline));
+        best = clearly_better(best, search(picture, model, (usual, Freedom::Perspective), Vec3::y(), deadline));
     }
     best
 }
 
-fn search<'r>(picture: &'r Picture, model: &Model, style: Style, up: Vec3, deadline: Deadline) -> Vec<Sighting<'r>> {
+/// For a view of a drawing that lies along no axis.
+pub fn locate_parallel<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Option<Sighting<'r>> {
+    let each = [Vec3::z(), Vec3::y()]
+        .into_iter()
+        .map(|up| search(picture, model, (Style::Opaque, Freedom::Parallel), up, deadline).swap_remove(0));
+    each.take_while_inclusive(|best| best.comparison.agreement() < 0.9)
+        .min_by(|a, b| a.comparison.cost.total_cmp(&b.comparison.cost))
+}
+
+/// About `count` of the points that a model must explain.
+pub(super) fn marks(view: &PictureView, count: usize) -> Vec<Vec2> {
+    let pixels = evenly(view.picture.map.clear(), count).map(|&i| view.picture.tracing.points[i as usize].pixel);
+    pixels.filter(|pixel| view.rules.cover(pixel)).collect()
+}
+
+fn search<'r>(
+    picture: &'r Picture,
+    model: &Model,
+    (style, freedom): (Style, Freedom),
+    up: Vec3,
+    deadline: Deadline,
+) -> Vec<Sighting<'r>> {
     let clear = |count| evenly(picture.map.clear(), count).map(|&i| picture.tracing.points[i as usize].pixel);
     let (wanted, marks) = (middle_and_spread(&clear(400).collect_vec()), clear(64).collect_vec());
     let directions = iproduct!(ELEVATIONS, 0..AZIMUTHS).enumerate().collect_vec();
     let rough = directions.into_par_iter().filter(|(n, _)| *n == 0 || !deadline.passed()).flat_map_iter(|(_, turn)| {
         let azimuth = f64::from(turn.1 * 360 / AZIMUTHS);
         let camera = Camera::orbiting(&model.surface.bounds, azimuth, turn.0, up);
-        let camera = Camera { centre: picture.tracing.size / 2.0, ..camera };
-        let framed = PictureView { picture, camera, style }.framing(model);
+        let perspective = if freedom == Freedom::Perspective { camera.perspective } else { 0.0 };
+        let camera = Camera { centre: picture.tracing.size / 2.0, perspective, ..camera };
+        let framed =
+            PictureView { picture, camera, style, rules: Rules { freedom, ..Rules::default() } }.framing(model);
         let probes = framed.probes(model, 90);
         // A stray part changes the outline much, and the spread of the lines little.
         let pixels = probes.iter().map(|probe| framed.camera.project(&probe.point).xy()).collect_vec();
@@ -116,7 +145,7 @@ pub fn glimpse<'r>(like: PictureView<'r>, model: &Model) -> Option<Sighting<'r>>
         let (view, misfit) = view.framing(model).outlined_in(model.extremes(), &[25.0, 10.0, 4.0, 2.0], 2);
         (misfit, view)
     });
-    let marks = evenly(picture.map.clear(), 48).map(|&i| picture.tracing.points[i as usize].pixel).collect_vec();
+    let marks = marks(&like, 48);
     let alike = |a: &PictureView, b: &PictureView| (a.camera.rotation - b.camera.rotation).norm() < 0.06;
     let aligned = best_distinct(outlined.collect(), 12, alike).into_iter().map(|view| {
         let probes = view.probes(model, 120);
@@ -128,7 +157,11 @@ pub fn glimpse<'r>(like: PictureView<'r>, model: &Model) -> Option<Sighting<'r>>
 
 /// A round object fits from every side, but for its few other features. Turns it until those find their lines.
 pub fn spun<'r>(from: &Sighting<'r>, model: &Model) -> Vec<Sighting<'r>> {
-    let Sighting { view: view @ View::Picture(PictureView { camera, .. }), comparison } = from else {
+    let Sighting {
+        view: view @ View::Picture(PictureView { camera, picture: Picture { paper: None, .. }, .. }),
+        comparison,
+    } = from
+    else {
         return Vec::new();
     };
     let turned = |degrees: f64| view.stepped(&PoseStep::ith(0, degrees.to_radians() * camera.radius * camera.scale));
@@ -164,7 +197,7 @@ fn middle_and_spread(pixels: &[Vec2]) -> (Vec2, f64) {
 }
 
 /// From 0 to 2: how badly a few probes find lines, and a few of the picture's points find probes.
-fn rough_cost(view: &View, probes: &[Probe], marks: &[Vec2], width: f64) -> f64 {
+pub(super) fn rough_cost(view: &View, probes: &[Probe], marks: &[Vec2], width: f64) -> f64 {
     let View::Picture(view @ PictureView { picture, .. }) = view else { return 2.0 };
     let pieces = probes.iter().filter_map(|probe| view.piece(probe)).collect_vec();
     let supported = pieces.iter().filter_map(|(pixel, heading, _)| picture.nearest(pixel, heading));
@@ -174,5 +207,5 @@ fn rough_cost(view: &View, probes: &[Probe], marks: &[Vec2], width: f64) -> f64 
         closeness(distances.fold(f64::MAX, f64::min).sqrt(), 2.0 * width)
     });
     2.0 - supported.map(|found| closeness(found.1, width)).sum::<f64>() / pieces.len().max(1) as f64
-        - explained.sum::<f64>() / marks.len() as f64
+        - explained.sum::<f64>() / marks.len().max(1) as f64
 }

@@ -8,6 +8,7 @@ use nalgebra::Rotation3;
 
 use super::{Before, Comparison, PoseStep, Residual, TOLERANCE};
 use crate::model::{Model, Probe, evenly, thinned};
+use crate::triangulate::Mark;
 use cadreview_geometry::{Hit, Nearest};
 
 /// The tolerance, as a share of the diagonal, unless the user gives one.
@@ -23,7 +24,7 @@ const MOST_SORTED_TRIANGLES: usize = 100_000;
 const MOST_CORNERS: usize = 60_000;
 
 pub struct Shape {
-    pub(super) model: Model,
+    pub model: Model,
     /// The even sample, then a probe near each corner of each triangle.
     pub probes: Vec<Probe>,
     sampled: usize,
@@ -39,7 +40,10 @@ impl Shape {
         if mesh.volume() < 0.0 {
             mesh.turn_inside_out();
         }
-        let model = Model::new(mesh);
+        Shape::of_model(Model::new(mesh), tolerance)
+    }
+
+    pub fn of_model(model: Model, tolerance: Option<f64>) -> Shape {
         let (area, crease_length) = (model.area(), model.crease_length().max(4.0 * model.diagonal()));
         let mut probes = model.surface_probes(area / PROBES, crease_length / PROBES, WEIGHT);
         let sampled = probes.len();
@@ -116,6 +120,24 @@ impl ShapeView<'_> {
 
     pub(super) fn probes(&self, model: &Model, count: usize) -> Vec<Probe> {
         self.shape.probes_of(model, count as f64)
+    }
+
+    /// One of the reference's probes, in the model's space.
+    pub fn mark(&self, probe: u32) -> Mark {
+        let probe = &self.shape.probes[probe as usize];
+        Mark { point: self.to_model(&probe.point), direction: self.rotation.tr_mul(&probe.direction) }
+    }
+
+    pub(super) fn all_probes(&self, model: &Model) -> Vec<Probe> {
+        corner_probes(model)
+    }
+
+    /// Looks at every triangle of both, however much else differs.
+    pub fn compare_closely(&self, model: &Model) -> Comparison {
+        let mut result = Comparison::default();
+        let probes = [self.shape.probes_of(model, 2.0 * PROBES), corner_probes(model)].concat();
+        self.measure(model, &probes, 0..self.shape.probes.len(), &mut result);
+        Comparison { matches: result.wrong() == 0.0, ..result }
     }
 
     pub(super) fn loose_probes(&self, part: &Model) -> Vec<Probe> {

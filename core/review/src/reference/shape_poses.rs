@@ -105,7 +105,7 @@ fn rotations(model: &Model, reference: &Model) -> Vec<Mat3> {
 }
 
 /// The directions in which most area faces, largest first.
-fn main_normals(model: &Model) -> Vec<Vec3> {
+pub fn main_normals(model: &Model) -> Vec<Vec3> {
     let mut sums = BTreeMap::<[i32; 3], Vec3>::new();
     for (t, normal) in model.surface.normals.iter().enumerate() {
         *sums.entry(normal.map(|x| (x * 150.0).round() as i32).into()).or_default() += normal * model.face_area(t);

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::scene::{Sample, Scene, Stake};
 use super::swarm::{Mover, Swarm};
 use crate::anatomy::{Anatomy, Piece};
+use crate::drawing::Gauge;
 use crate::fit::{self, Poses};
 use crate::lead::Lead;
 use crate::model::{Model, Probe, evenly, thinned};
@@ -91,6 +92,15 @@ impl<'r> Scene<'_, 'r> {
             (parts(&root).len() == count).then_some((step, root))
         };
         (0..setting.values.len()).map(|knob| nudge(knob, 1.0).or_else(|| nudge(knob, -1.0))).collect()
+    }
+
+    /// How each gauge's measure changes with a lead that turns one number of this scene's program.
+    pub fn rates<'g>(&self, lead: &Lead, gauges: impl Iterator<Item = Option<&'g Gauge>>) -> Option<Vec<f64>> {
+        let setting = Setting { program: &self.state.program, lead, values: &lead.start() };
+        let (step, root) = self.nudges(&setting, self.parts.len()).pop()??;
+        let mut motion = self.anatomy.motion(self.workshop, &parts(&root));
+        let mut rate = |gauge: &Gauge| (gauge.value_at(|probe| probe.point + motion.of(probe)) - gauge.value()) / step;
+        Some(gauges.map(|gauge| gauge.map_or(0.0, &mut rate)).collect())
     }
 
     /// The probes of each view with their velocities. `chosen` are the parts, of each nudged tree, that `anatomy` has.

@@ -1,5 +1,6 @@
 //! The search for edits: forecast many guesses, build the best few, and repeat on what is left.
 
+mod exact;
 mod finish;
 mod forecast;
 mod prospects;
@@ -8,6 +9,8 @@ mod scene;
 mod swarm;
 mod sweep;
 mod trial;
+
+use std::sync::Arc;
 
 use cadreview_geometry::Span;
 use cadreview_scad::Program;
@@ -48,9 +51,26 @@ pub struct Fix {
     pub is_open: bool,
 }
 
+impl Fix {
+    /// A place at fault, with no edit.
+    pub fn unproven(site: Span, story: feedback::Story) -> Fix {
+        Fix {
+            fault: story.fault,
+            site,
+            edits: Vec::new(),
+            story,
+            progress: 0.0,
+            share: 1.0,
+            alternatives: Vec::new(),
+            is_open: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Search<'a, 'r> {
     pub workshop: &'a Workshop<'a>,
-    pub references: &'r [Reference],
+    pub references: &'r [Arc<Reference>],
     pub spares: &'a Spares<'r>,
     pub original: &'a State<'r>,
 }
@@ -155,27 +175,30 @@ impl<'r> Search<'_, 'r> {
     }
 
     /// The program with these fixes, rebuilt from its text and lined up from the given poses.
-    pub fn rebuilt(&self, fixes: &[Fix], from: &Lineup<'r>, workshop: &Workshop) -> Option<Lineup<'r>> {
+    pub fn rebuilt(&self, fixes: &[Fix], from: &Lineup<'r>, workshop: &Workshop) -> Option<State<'r>> {
         let edits: Vec<Edit> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
         let program: Program = edited(&self.original.program, &edits).ok()?;
-        let model = workshop.build(&program.evaluate(workshop.deadline).ok()?.root)?;
+        let root = program.evaluate(workshop.deadline).ok()?.root;
+        let model = workshop.build(&root)?;
         let as_posed = Lineup(from.views().into_iter().map(|view| view.sighting(&model)).collect());
-        Some(if as_posed.matches() { as_posed } else { Lineup::follow(&from.views(), &model, false) })
+        let lineup = if as_posed.matches() { as_posed } else { Lineup::follow(&from.views(), &model, false) };
+        Some(State { program, root: root.into(), model: model.into(), lineup })
     }
 
     /// Without the fixes that a later one made needless, or that only chip at a remainder.
     fn pruned(&self, mut fixes: Vec<Fix>, mut lineup: Lineup<'r>) -> (Vec<Fix>, Lineup<'r>) {
+        let rebuilt =
+            |fixes: &[Fix], from: &Lineup<'r>| self.rebuilt(fixes, from, self.workshop).map(|state| state.lineup);
         for n in (0..fixes.len().saturating_sub(1)).rev() {
             let fewer = [&fixes[..n], &fixes[n + 1..]].concat();
-            if let Some(without) = self.rebuilt(&fewer, &lineup, self.workshop).filter(Lineup::matches) {
+            if let Some(without) = rebuilt(&fewer, &lineup).filter(Lineup::matches) {
                 (fixes, lineup) = (fewer, without);
             }
         }
         while fixes.len() > 1 && !lineup.matches() {
             let is_as_good =
                 |without: &Lineup| without.wrong() - lineup.wrong() < SLIGHT * self.original.lineup.wrong();
-            let Some(without) = self.rebuilt(&fixes[..fixes.len() - 1], &lineup, self.workshop).filter(is_as_good)
-            else {
+            let Some(without) = rebuilt(&fixes[..fixes.len() - 1], &lineup).filter(is_as_good) else {
                 break;
             };
             fixes.pop();

@@ -1,5 +1,7 @@
 //! Finds the best single edit to one state of the program, trying cheap kinds of guess first.
 
+use std::sync::Arc;
+
 use cadreview_task::Progress;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -29,7 +31,7 @@ pub type Ranked<'r> = Vec<(f64, Trial<'r>)>;
 pub struct Round<'a, 'r> {
     bench: &'a Bench<'a, 'r>,
     proposer: Proposer<'a>,
-    references: &'r [Reference],
+    references: &'r [Arc<Reference>],
     /// Finished trials that match.
     matches: Vec<Trial<'r>>,
     others: Vec<Trial<'r>>,
@@ -44,7 +46,7 @@ fn rewrites(scene: &Scene, proposer: &Proposer, slips: &[(Lead, Outlook)], gaps:
 }
 
 impl<'a, 'r> Round<'a, 'r> {
-    pub fn new(bench: &'a Bench<'a, 'r>, references: &'r [Reference]) -> Self {
+    pub fn new(bench: &'a Bench<'a, 'r>, references: &'r [Arc<Reference>]) -> Self {
         Round { bench, proposer: Proposer::new(bench.scene), references, matches: Vec::new(), others: Vec::new() }
     }
 

@@ -64,7 +64,7 @@ impl<'r> Bench<'_, 'r> {
     pub fn progress(&self, trial: &Trial) -> f64 {
         let before = &self.scene.state.lineup;
         ((before.cost() - trial.cost()) / before.wrong().max(1.0))
-            .min(1.0 - trial.state.lineup.wrong() / before.wrong())
+            .min(1.0 - trial.state.lineup.wrong() / before.wrong().max(1e-9))
     }
 
     /// For the log.

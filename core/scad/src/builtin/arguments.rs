@@ -55,13 +55,18 @@ impl Arguments {
     }
 }
 
+/// Facets that stay within a hundredth of a millimetre of any circle up to 60 across, and the most sides they give.
+const ROUND: Facets = Facets { count: 128.0, angle: 360.0 / 128.0, size: 0.22 };
+
 pub fn facets(interpreter: &Interpreter) -> Facets {
     let read = |name| interpreter.variables.special(name).map_or(0.0, Value::number_or_zero);
-    Facets {
+    let own = Facets {
         count: read(const { Symbol::of("$fn") }),
         angle: read(const { Symbol::of("$fa") }).max(SMALLEST_FACET),
         size: read(const { Symbol::of("$fs") }).max(SMALLEST_FACET),
-    }
+    };
+    let is_coarse = own.count <= 0.0 || (12.0..ROUND.count).contains(&own.count);
+    if interpreter.program.smooth && is_coarse { Facets { count: 0.0, ..ROUND } } else { own }
 }
 
 /// Copies numbers from a list as long as `into`, up to the first element that is none, and says if all were.

@@ -11,8 +11,6 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
-use crate::files::extension;
-
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Step,
@@ -30,7 +28,7 @@ pub struct Assembly {
 fn format_of(path: &Path) -> Option<Format> {
     let named =
         |path: &Path, start: &str| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start));
-    match extension(path).as_str() {
+    match cadreview_geometry::extension(path).as_str() {
         "step" | "stp" => Some(Format::Step),
         "json" if named(path, "joint_set_") => Some(Format::Fusion),
         "json" if path.parent().is_some_and(|folder| named(folder, "assemblies")) => Some(Format::AutoMate),

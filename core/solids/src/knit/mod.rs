@@ -3,11 +3,12 @@
 pub mod build;
 mod finish;
 pub mod given;
+mod report;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use cadreview_engine::output::write_atomically;
+use cadreview_engine::output::{refuse_to_overwrite, write_atomically};
 use cadreview_geometry::{stl_bytes, three_mf_bytes};
 use cadreview_inference::Knitter;
 use cadreview_knit::encoding::values;
@@ -116,8 +117,13 @@ fn check(request: &Knit, count: usize, clearance: f64) -> Result<()> {
     if !(0.0..=MOST_CLEARANCE).contains(&clearance) {
         return usage(format!("the clearance must be from 0 to {MOST_CLEARANCE} mm"));
     }
+    if let Some(report) = &request.report {
+        files::refuse_to_overwrite(&request.part, report)?;
+        let mut outputs = request.output.iter().flat_map(|output| (1..=count).map(|n| numbered(output, n)));
+        outputs.try_for_each(|output| refuse_to_overwrite(&output, report))?;
+    }
     let Some(output) = &request.output else { return Ok(()) };
-    if !["step", "stp", "brep", "stl", "3mf"].contains(&files::extension(output).as_str()) {
+    if !["step", "stp", "brep", "stl", "3mf"].contains(&cadreview_geometry::extension(output).as_str()) {
         return Err(Error::in_file(
             Code::Usage,
             output,
@@ -157,7 +163,7 @@ pub fn run(request: &Knit, deadline: Deadline, progress: Progress) -> Result<Kni
         timed_out: false,
     };
     if knitted.reason.is_some() {
-        return Ok(knitted);
+        return report::write(request, &given, &[], &knitted).map(|()| knitted);
     }
     let usual = Settings::default();
     let settings =
@@ -174,21 +180,21 @@ pub fn run(request: &Knit, deadline: Deadline, progress: Progress) -> Result<Kni
         found if found < count => Some(format!("the samples gave only {found} different parts that fit")),
         _ => None,
     };
-    for (part, number) in outcome.parts.into_iter().zip(1..) {
+    for (part, number) in outcome.parts.iter().zip(1..) {
         knitted.parts.push(deliver(part, request.output.as_deref().map(|output| numbered(output, number)))?);
     }
-    Ok(knitted)
+    report::write(request, &given, &outcome.parts, &knitted).map(|()| knitted)
 }
 
-fn deliver(part: Finished, output: Option<PathBuf>) -> Result<KnittedPart> {
-    let Some(output) = output else { return Ok(KnittedPart { step: Some(part.step), ..part.report }) };
+fn deliver(part: &Finished, output: Option<PathBuf>) -> Result<KnittedPart> {
+    let Some(output) = output else { return Ok(KnittedPart { step: Some(part.step.clone()), ..part.report.clone() }) };
     let mesh = || part.solid.mesh(given::DEFLECTION).map(|mesh| mesh.welded_by(|x| (x * 1e5).round()));
-    let bytes = match files::extension(&output).as_str() {
+    let bytes = match cadreview_geometry::extension(&output).as_str() {
         "stl" => stl_bytes(&mesh()?),
         "3mf" => three_mf_bytes(&mesh()?),
         "brep" => part.solid.shape.to_brep()?,
-        _ => part.step.into_bytes(),
+        _ => part.step.clone().into_bytes(),
     };
     write_atomically(&output, &bytes)?;
-    Ok(KnittedPart { file: Some(output.display().to_string()), ..part.report })
+    Ok(KnittedPart { file: Some(output.display().to_string()), ..part.report.clone() })
 }

@@ -7,7 +7,13 @@ use crate::plane::Plane;
 const FAINTEST: f32 = 4.0;
 
 pub fn trace(darkness: &Plane) -> (Vec<LinePoint>, Plane) {
-    let sigma = (stroke_width(darkness) / 3.6).max(0.7);
+    let ink = Plane::from_fn(darkness.width, darkness.height, |x, y| darkness.at(x, y) - 0.7 * FOREGROUND);
+    (centre_lines(darkness, stroke_width(darkness)), ink)
+}
+
+/// For strokes up to `pen` pixels wide.
+pub fn centre_lines(darkness: &Plane, pen: f32) -> Vec<LinePoint> {
+    let sigma = (pen / 3.6).max(0.7);
     let smooth = darkness.blurred(sigma);
     let mut found = Vec::new();
     for y in 0..smooth.height {
@@ -25,8 +31,7 @@ pub fn trace(darkness: &Plane) -> (Vec<LinePoint>, Plane) {
             }
         }
     }
-    let ink = Plane::from_fn(smooth.width, smooth.height, |x, y| darkness.at(x, y) - 0.7 * FOREGROUND);
-    (thinned(found, smooth.width, smooth.height), ink)
+    thinned(found, smooth.width, smooth.height)
 }
 
 /// The typical thickness of the darkest strokes: the shorter of the runs across and down through their pixels.

@@ -2,15 +2,22 @@
 
 use anstyle::{AnsiColor, Style};
 use cadreview_protocol::request::Review;
-use cadreview_protocol::result::{Finding, Reviewed, Verdict};
+use cadreview_protocol::result::{Dimension, Finding, ProgramFinding, Reviewed, SolidFinding, Status};
 
 use super::diagnostic::{BOLD, Excerpt, GREEN, RED, YELLOW};
-use super::{count, number, printable};
+use super::{number, printable};
 
 const GUTTER: Style = AnsiColor::BrightBlue.on_default().bold();
 
 pub fn review(review: &Reviewed, request: &Review, width: usize) -> String {
-    let mut text: String = review.findings.iter().map(|each| finding(each, width) + "\n").collect();
+    let each = |found: &Finding| match found {
+        Finding::Program(found) => finding(found, width) + "\n",
+        Finding::Solid(found) => solid_finding(found, width) + "\n",
+    };
+    let mut text = review.findings.iter().map(each).collect::<String>() + &dimensions(&review.dimensions);
+    if let Some(unseen) = review.unseen() {
+        text += &format!("{BOLD}note{BOLD:#}: {unseen}\n");
+    }
     if review.timed_out {
         text +=
             &format!("{BOLD}note{BOLD:#}: the search stopped at its time limit; a longer --time-limit may find more\n");
@@ -18,7 +25,31 @@ pub fn review(review: &Reviewed, request: &Review, width: usize) -> String {
     text + &verdict(review, request)
 }
 
-fn finding(finding: &Finding, width: usize) -> String {
+fn solid_finding(finding: &SolidFinding, width: usize) -> String {
+    let options = textwrap::Options::new(width.max(24)).initial_indent("  ").subsequent_indent("  ").break_words(false);
+    let title = format!("{} ({:.0}% sure)", finding.headline(), finding.confidence * 100.0);
+    let values = finding.values().map(|values| format!("  {GUTTER}={GUTTER:#} {values}\n")).unwrap_or_default();
+    format!(
+        "{RED}error[geometry]{RED:#}{BOLD}: {title}{BOLD:#}\n{}\n{values}",
+        textwrap::fill(&printable(&finding.feedback), options)
+    )
+}
+
+fn dimensions(dimensions: &[Dimension]) -> String {
+    let row = |each: &Dimension| {
+        let style = [GREEN, RED, Style::new()][each.status as usize];
+        let text: String = printable(&each.text).chars().take(28).collect();
+        let measured =
+            each.measured.filter(|_| each.status != Status::NotChecked).map(|size| format!("model {}", number(size)));
+        let fixed = each.fixed.map(|size| format!("edited {}", number(size)));
+        let details: Vec<String> = [measured, fixed, each.note.clone()].into_iter().flatten().collect();
+        format!("  {style}{:<11}{style:#} {text:<16} {}\n", each.status.name(), details.join(", "))
+    };
+    let rows: String = dimensions.iter().map(row).collect();
+    if rows.is_empty() { rows } else { format!("{BOLD}dimensions{BOLD:#}\n{rows}\n") }
+}
+
+fn finding(finding: &ProgramFinding, width: usize) -> String {
     let change = &finding.change;
     let excerpt = Excerpt {
         file: &change.file,
@@ -27,7 +58,7 @@ fn finding(finding: &Finding, width: usize) -> String {
         column: finding.column,
         end_column: finding.end_column,
     };
-    let title = format!("{} ({:.0}% sure)", headline(&change.kind, change.block), finding.confidence * 100.0);
+    let title = format!("{} ({:.0}% sure)", change.headline(), finding.confidence * 100.0);
     let margin = " ".repeat(change.end_line.to_string().len() + 1);
     let note = |hunks: &str, body: &str| {
         let options = textwrap::Options::new(width.saturating_sub(margin.len() + 2).max(20)).break_words(false);
@@ -38,18 +69,9 @@ fn finding(finding: &Finding, width: usize) -> String {
     text += &note(&change.diff, &finding.feedback);
     for other in &finding.alternatives {
         let place = format!("{}:{}", other.file, other.line);
-        text +=
-            &note(&other.diff, &format!("Or, fitting as well: {}, at {place}.", headline(&other.kind, other.block)));
+        text += &note(&other.diff, &format!("Or, fitting as well: {}, at {place}.", other.headline()));
     }
     text
-}
-
-fn headline(kind: &str, block: usize) -> String {
-    match kind {
-        "missing_block" => format!("something is missing at block {block}"),
-        "redundant_block" => format!("something extra in block {block}"),
-        _ => format!("wrong {kind} in block {block}"),
-    }
 }
 
 fn diff(hunks: &str, margin: &str) -> String {
@@ -66,23 +88,14 @@ fn diff(hunks: &str, margin: &str) -> String {
 }
 
 fn verdict(review: &Reviewed, request: &Review) -> String {
-    let findings = count(review.findings.len(), "finding");
-    let (style, name, mut line) = match review.verdict {
-        Verdict::Match => (GREEN, "match", "the model agrees with the references".to_string()),
-        Verdict::Fixed => (GREEN, "fixed", format!("{findings}; the edited model matches")),
-        Verdict::Differs => (RED, "differs", findings),
-        Verdict::Inconclusive => (YELLOW, "inconclusive", "the references could not be lined up".to_string()),
-    };
-    if let (Verdict::Match | Verdict::Fixed, Some(resolution)) = (review.verdict, review.resolution_mm) {
-        line += &format!(" to {} mm", number(resolution));
-    }
-    line.push('.');
-    if let Some(reason) = &review.reason {
-        line += &format!(" {reason}");
-    }
+    let (style, name, mut line) =
+        ([GREEN, GREEN, RED, YELLOW][review.verdict as usize], review.verdict.name(), review.summary());
     if !review.written.is_empty() {
         line += &format!(" Wrote {}.", review.written.join(", "));
-    } else if request.fix.is_none() && review.findings.iter().any(|finding| !finding.change.edits.is_empty()) {
+    }
+    if request.fix.is_none()
+        && review.findings.iter().filter_map(Finding::in_program).any(|finding| !finding.change.edits.is_empty())
+    {
         line += " Apply with --fix OUT.";
     }
     format!("{style}{name}{style:#}: {}", printable(&line))

@@ -1,0 +1,63 @@
+//! The frame of a sheet, with the title block and the tables that hang on it.
+
+use cadreview_geometry::{Bounds, Vec2};
+use itertools::Itertools;
+
+use crate::arrows::Arrow;
+use crate::page::{Page, bounds, holds};
+use crate::pieces::{Figure, Role, Run};
+
+fn is_square(heading: &Vec2) -> bool {
+    heading.abs().min() < 0.02
+}
+
+/// The innermost box of lines that run along most of the page's sides.
+fn inner_frame(size: Vec2, runs: &[Run]) -> Option<Bounds> {
+    let sides = [0, 1].map(|axis| {
+        let along = |run: &&Run| run.heading()[axis].abs() < 0.02 && run.length() > 0.5 * size[1 - axis];
+        let places = runs.iter().filter(along).map(|run| (run.ends[0][axis] + run.ends[1][axis]) / 2.0).collect_vec();
+        let low = places.iter().copied().filter(|&place| place < 0.1 * size[axis]).reduce(f64::max)?;
+        Some([low, places.into_iter().filter(|&place| place > 0.92 * size[axis]).reduce(f64::min)?])
+    });
+    let [Some(x), Some(y)] = sides else { return None };
+    Some(bounds(&[Vec2::new(x[0], y[0]), Vec2::new(x[1], y[1])]))
+}
+
+/// Marks them as notes, and says whether the page has a frame.
+pub fn remove(page: &Page, figure: &mut Figure, arrows: &[Arrow]) -> bool {
+    let Some(frame) = inner_frame(page.size, &figure.runs) else { return false };
+    let inside = frame.grown(-0.6 - figure.touch);
+    let is_outside = |i: usize| !holds(&inside.grown(0.0), &bounds([&figure.pieces[i].middle()]));
+    let mut found = (0..figure.pieces.len()).map(is_outside).collect_vec();
+    // A table's lines end on the frame or on one another.
+    let hangs = |run: &Run, found: &[bool]| {
+        let meets = |end: &&Vec2| {
+            figure.near(end, 1.5 * figure.touch).into_iter().any(|i| found[i] && !run.pieces.contains(&i))
+        };
+        run.ends.iter().filter(meets).count()
+    };
+    let mut waiting = figure
+        .runs
+        .iter()
+        .filter(|run| is_square(&run.heading()) && run.length() > 2.5 && !found[run.pieces[0]])
+        .collect_vec();
+    let (mut table, mut ends) = (Vec::new(), 1);
+    // Only its outer lines may have one end free, so that a view which touches it is not drawn in.
+    for round in 0..12 {
+        let more = waiting.extract_if(.., |run| hangs(run, &found) >= ends).collect_vec();
+        more.iter().flat_map(|run| &run.pieces).for_each(|&i| found[i] = true);
+        table.extend(more);
+        ends = if round < 2 { 1 } else { 2 };
+    }
+    // A plate that fills the page has such a box too, but its dimensions lie outside and it has no title.
+    let is_inside = |point: &Vec2| holds(&inside, &bounds([point]));
+    let is_annotated =
+        page.texts.iter().any(|text| is_inside(&text.centre)) || arrows.iter().any(|arrow| is_inside(&arrow.tip));
+    let outside = arrows.iter().filter(|arrow| !is_inside(&arrow.tip)).count() + page.stated.len();
+    let is_frame =
+        table.len() >= 2 && (is_annotated || figure.is_scan) || is_annotated && outside == 0 && arrows.len() > 3;
+    if is_frame {
+        figure.demote(&found.into_iter().positions(|found| found).collect_vec(), Role::Note);
+    }
+    is_frame
+}

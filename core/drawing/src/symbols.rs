@@ -1,0 +1,125 @@
+//! Lines within a view that are no edges: centre lines, cutting planes, hatching and the marks of details.
+
+use cadreview_geometry::{Bounds, Vec2};
+use itertools::Itertools;
+
+use crate::arrows::Arrow;
+use crate::circle::Ring;
+use crate::page::{across, bounds};
+use crate::pieces::{Figure, Piece, Role, Run};
+
+/// A cutting line is followed over gaps up to this long.
+const CUT_GAP: f64 = 12.0;
+
+/// Dashed lines that run through the middle of holes, or round it, and dashed circles that run over the part's edges.
+pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) {
+    let is_hole = |ring: &&Ring| ring.share > 0.8 && figure.pieces[ring.pieces[0]].role == Role::Visible;
+    let holes = rings.iter().filter(is_hole).map(|ring| ring.circle).collect_vec();
+    let mut found = Vec::new();
+    for hole in &holes {
+        let is_radial =
+            |piece: &Piece| (hole.centre - piece.middle()).perp(&piece.heading()).abs() < 2.0 * figure.grain;
+        let through =
+            figure.near(&hole.centre, 0.7 * hole.radius).into_iter().filter(|&i| figure.pieces[i].arc.is_none());
+        for piece in through.map(|i| &figure.pieces[i]).filter(|piece| piece.role != Role::Visible && is_radial(piece))
+        {
+            found.extend(
+                in_line(figure, &piece.ends(), 3.0).into_iter().filter(|&i| figure.pieces[i].role == Role::Hidden),
+            );
+        }
+    }
+    for ring in rings
+        .iter()
+        .filter(|ring| ring.share > 0.5 && ring.pieces.iter().any(|&i| figure.pieces[i].role == Role::Hidden))
+    {
+        let on_it = holes.iter().filter(|hole| ring.circle.distance(&hole.centre) < 3.0 * figure.grain).count();
+        let is_concentric = holes.iter().any(|hole| (hole.centre - ring.circle.centre).norm() < 3.0 * figure.grain);
+        let crosses = |&i: &usize| {
+            let ends = figure.pieces[i].ends().map(|end| (end - ring.circle.centre).norm() / ring.circle.radius);
+            figure.pieces[i].role == Role::Visible && ends[0].min(ends[1]) < 0.9 && ends[0].max(ends[1]) > 1.1
+        };
+        if on_it >= 2 || !is_concentric && figure.along(&ring.circle, 0.0).iter().filter(|i| crosses(i)).count() >= 2 {
+            found.extend(ring.pieces.iter().filter(|&&i| figure.pieces[i].role == Role::Hidden));
+        }
+    }
+    figure.demote(&found, Role::Doubtful);
+}
+
+/// The straight pieces that lie on a line, as far as they follow one another with gaps up to `gap`.
+fn in_line(figure: &Figure, ends: &[Vec2; 2], gap: f64) -> Vec<usize> {
+    let Some(heading) = (ends[1] - ends[0]).try_normalize(0.0) else { return Vec::new() };
+    let along = |point: &Vec2| (point - ends[0]).dot(&heading);
+    let lies_on =
+        |point: &Vec2| (point - ends[0]).perp(&heading).abs() < 3.0 * figure.grain + 0.002 * along(point).abs();
+    let (mut reach, mut found) = ((0.0, along(&ends[1])), Vec::new());
+    loop {
+        let near = [reach.0, reach.1].into_iter().flat_map(|end| figure.near(&(ends[0] + heading * end), gap));
+        found.extend(near.filter(|&i| figure.pieces[i].points.iter().all(lies_on)));
+        let all = found.iter().flat_map(|&i| figure.pieces[i].ends()).map(|end| along(&end));
+        let further = all.fold(reach, |(low, high): (f64, f64), at| (low.min(at), high.max(at)));
+        if further == reach {
+            return found;
+        }
+        reach = further;
+    }
+}
+
+/// The arrows on short stalks that show where a section is cut and which way it looks, each with the stalk's two ends.
+pub fn cutting_planes(figure: &mut Figure, arrows: &[Arrow]) -> Vec<[Vec2; 2]> {
+    let (mut planes, mut found) = (Vec::new(), Vec::new());
+    for arrow in arrows {
+        let Some(stalk) = arrow.shaft(figure).filter(|stalk| stalk.length() < 22.0) else { continue };
+        let back = stalk.ends.iter().map(|end| (arrow.tip - end).dot(&arrow.toward)).fold(0.0, f64::max);
+        let ends = [arrow.tip - stalk.heading() * stalk.heading().dot(&arrow.toward).signum() * back, arrow.tip];
+        // The cutting line meets the tail in one standard, and the tip in another.
+        let is_across = |run: &&Run| run.heading().dot(&arrow.toward).abs() < 0.06;
+        let Some(line) = ends.iter().find_map(|end| figure.runs_near(end, 2.0 * figure.touch).find(is_across)) else {
+            continue;
+        };
+        let side = (line.ends[0] - arrow.tip).dot(&across(&line.heading()));
+        let on_line = arrow.tip + across(&line.heading()) * side;
+        found.extend(stalk.pieces.iter().chain(&line.pieces).copied().chain(in_line(figure, &line.ends, CUT_GAP)));
+        planes.push([on_line, arrow.toward]);
+    }
+    figure.demote(&found, Role::Doubtful);
+    planes
+}
+
+/// Marks slanted lines at even steps as notes, and gives the box of each.
+pub fn hatching(figure: &mut Figure) -> Vec<Bounds> {
+    let single_pen = figure.pieces.iter().all(|piece| !piece.thin);
+    let may_hatch = |run: &&Run| {
+        let first = &figure.pieces[run.pieces[0]];
+        run.heading().abs().min() > 0.2 && (first.thin || single_pen) && first.role != Role::Note && run.length() > 1.0
+    };
+    let beside = |run: &Run, at: Vec2, reach: f64| {
+        let parallel = figure
+            .runs_near(&at, reach)
+            .filter(may_hatch)
+            .filter(|other| other.heading().perp(&run.heading()).abs() < 0.05);
+        parallel
+            .map(|other| (other.ends[0] + other.ends[1]) / 2.0)
+            .map(|middle| (middle - run.ends[0]).dot(&across(&run.heading())))
+            .collect_vec()
+    };
+    let is_hatch = |run: &&Run| {
+        let offsets = beside(run, (run.ends[0] + run.ends[1]) / 2.0, 14.0);
+        let step = offsets.iter().map(|offset| offset.abs()).filter(|&offset| offset > 0.4).fold(f64::MAX, f64::min);
+        let has = |n: i32| {
+            offsets.iter().any(|offset| (offset - f64::from(n) * step).abs() < 2.0 * figure.grain + 0.04 * step)
+        };
+        // With one pen, the facets of a part must not pass for hatching.
+        let least = if single_pen { 4 } else { 2 };
+        step < 7.0 && (-least..=0).any(|first| (first..=first + least).all(|n| n == 0 || has(n)))
+    };
+    let hatches = figure.runs.iter().filter(may_hatch).filter(is_hatch).collect_vec();
+    let areas = hatches.iter().map(|run| bounds(&run.ends)).collect();
+    let pieces = hatches
+        .iter()
+        .flat_map(|run| &run.pieces)
+        .copied()
+        .filter(|&i| figure.pieces[i].thin || single_pen)
+        .collect_vec();
+    figure.demote(&pieces, Role::Doubtful);
+    areas
+}

@@ -1,0 +1,213 @@
+//! Holding a model against one written dimension.
+
+use cadreview_drawing::{Anchor, Circle, Dimension, Form, Kind, Sheet, Unit};
+use cadreview_protocol::result::Status;
+use itertools::Itertools;
+
+use super::aspects::facing;
+use super::gauge::{Calipers, Gauge};
+use super::rings::Bends;
+use crate::model::Model;
+use crate::reference::{Leeway, View, main_normals};
+
+/// A dimension, and where it stands.
+pub struct Callout<'g> {
+    pub dimension: &'g Dimension,
+    pub sheet: &'g Sheet,
+    pub unit: Unit,
+    /// The numbers of its file and its page, from 0.
+    pub source: (usize, usize),
+    /// Its view's place among the references.
+    pub reference: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Check {
+    pub status: Status,
+    /// One for each feature that it speaks of, those that disagree first.
+    pub gauges: Vec<Gauge>,
+    /// How many such features the model has, if they are too few.
+    pub count: Option<usize>,
+    pub reason: Option<&'static str>,
+}
+
+impl Check {
+    fn not(reason: &'static str) -> Check {
+        Check { status: Status::NotChecked, gauges: Vec::new(), count: None, reason: Some(reason) }
+    }
+
+    pub fn measured(&self) -> Option<f64> {
+        self.gauges.first().map(Gauge::value)
+    }
+
+    pub fn disagrees(&self) -> bool {
+        self.status == Status::Disagrees
+    }
+}
+
+impl<'g> Callout<'g> {
+    pub fn expected(&self) -> f64 {
+        self.dimension.value * self.unit.millimetres()
+    }
+
+    /// Whether a size of the model rounds to the written figure. A whole number is taken to be exact.
+    pub fn is_written(&self, size: f64, model: &Model) -> bool {
+        let Dimension { value, decimals, drawn, overridden, .. } = *self.dimension;
+        let is_rounded = !overridden && (drawn - value).abs() > 0.1 && self.sheet.page.scan.is_none();
+        let least = if self.unit == Unit::Inch { 2 } else { 1 };
+        let rounding = 0.5 * 0.1_f64.powi(if decimals > 0 || is_rounded { decimals } else { least });
+        (size - self.expected()).abs()
+            <= (rounding.max(4e-4 * value) * self.unit.millimetres()).max(0.0) + meshing(model)
+    }
+
+    pub fn allows(&self, size: f64, model: &Model) -> bool {
+        let [low, high] = self.dimension.limits.map(|limit| self.expected() + limit * self.unit.millimetres());
+        match self.dimension.kind {
+            // A thread is modelled at its full size, or at that of its drill.
+            Kind::Thread => self.is_written(size, model) || (0.78..0.88).contains(&(size / self.expected())),
+            _ if low == high => self.is_written(size, model),
+            _ => (low - 1e-6..=high + 1e-6).contains(&size),
+        }
+    }
+
+    /// The circles of its view that are edges.
+    fn circles(&self) -> Vec<Circle> {
+        self.dimension.view.iter().flat_map(|&view| &self.sheet.views[view].circles).map(|ring| ring.0).collect()
+    }
+
+    /// The circle that it points at, and its fellows if it counts them.
+    fn meant(&self, own: &Circle, calipers: &Calipers) -> Vec<Circle> {
+        let slack = calipers.resolution() / calipers.scale();
+        let is_fellow = |other: &Circle| {
+            (other.radius - own.radius).abs() < 0.4 * slack && (other.centre - own.centre).norm() > own.radius
+        };
+        let fellows = self.circles().into_iter().filter(is_fellow).collect_vec();
+        [vec![*own], if fellows.len() < self.dimension.count { fellows } else { Vec::new() }].concat()
+    }
+
+    pub fn calipers<'a>(view: &View<'a>, model: &'a Model) -> Option<Calipers<'a>> {
+        let View::Picture(view) = *view else { return None };
+        Some(Calipers { model, view, paper: view.picture.paper?, bends: Bends::new(model, view.camera.rotation) })
+    }
+
+    /// `matches` is whether the lines of its view do.
+    pub fn check(&self, calipers: Option<&Calipers>, matches: bool) -> Check {
+        let (Dimension { form, kind, count, drawn, .. }, circles) = (self.dimension, self.circles());
+        let times = if *kind == Kind::Radius { 1.0 } else { 2.0 };
+        let (features, calipers) = match (form, calipers) {
+            (Form::Unchecked(reason), _) => return Check::not(reason),
+            (_, None) => return Check::not("its view was not lined up"),
+            (_, Some(calipers)) if calipers.view.camera.rotation.row(2).abs().min() > 0.1 => {
+                return Check::not("it stands in a pictorial view");
+            }
+            (Form::Linear { ends, along }, Some(calipers)) => (vec![calipers.linear(ends, along, &circles)], calipers),
+            (Form::Round(own), Some(calipers)) => {
+                let is_edge = *kind == Kind::Thread
+                    || circles
+                        .iter()
+                        .any(|edge| (edge.centre - own.centre).norm() + (edge.radius - own.radius).abs() < 0.1);
+                let others: &[Circle] = if *kind == Kind::Thread { &[] } else { &circles };
+                let each = self.meant(own, calipers).into_iter().map(|circle| calipers.round(&circle, times, others));
+                (
+                    if is_edge {
+                        each.collect()
+                    } else {
+                        vec![calipers.pitch_circle(own, times).into_iter().collect()]
+                    },
+                    calipers,
+                )
+            }
+        };
+        let allows = |gauge: &Gauge| self.allows(gauge.value(), calipers.model);
+        // Where the lines match, a measure that is far from them has been taken at the wrong place.
+        let drawn = drawn * self.unit.millimetres();
+        let is_sure = |gauge: &&Gauge| {
+            let is_free =
+                matches!(form, Form::Linear { ends, .. } if ends.iter().any(|end| matches!(end, Anchor::Free(_))));
+            let reach = 2.5 * calipers.resolution() + (drawn - self.expected()).abs();
+            let true_drawn = drawn * self.paper_scale() * calipers.scale();
+            !is_free && (!matches || (gauge.value() - true_drawn).abs() < reach)
+        };
+        let chosen = features
+            .iter()
+            .filter_map(|gauges| gauges.iter().find(|gauge| allows(gauge)).or(gauges.first().filter(is_sure)));
+        let gauges = chosen.cloned().sorted_by_key(allows).collect_vec();
+        let Some(first) = gauges.first() else { return Check::not("the model has no such feature there") };
+        let found = (*count > 1 && matches!(form, Form::Round(_)) && *kind != Kind::Radius && allows(first))
+            .then(|| self.count_like(first.value(), calipers));
+        let short = found.filter(|found| found < count);
+        let status = if allows(first) && short.is_none() { Status::Agrees } else { Status::Disagrees };
+        Check { status, gauges, count: short, reason: None }
+    }
+
+    /// Paper millimetres for each of the drawn part's.
+    fn paper_scale(&self) -> f64 {
+        self.dimension.view.and_then(|view| self.sheet.views[view].scale).or(self.sheet.scale).unwrap_or(1.0)
+            / self.unit.millimetres()
+    }
+
+    /// The holes or pins of one diameter, whichever way they run.
+    fn count_like(&self, diameter: f64, calipers: &Calipers) -> usize {
+        let count = |bends: &Bends| {
+            let rings = bends.rings(|ring| (2.0 * ring.radius - diameter).abs() < 0.02 + 0.004 * diameter);
+            rings.iter().map(|ring| ring.rims.div_ceil(2).max(1)).sum::<usize>()
+        };
+        let (mut found, mut seen) = (count(&calipers.bends), vec![calipers.view.camera.rotation.row(2).transpose()]);
+        let normals = (found < self.dimension.count).then(|| main_normals(calipers.model));
+        for normal in normals.into_iter().flatten().take(40) {
+            if found < self.dimension.count && seen.iter().all(|other| other.dot(&normal).abs() < 0.999) {
+                seen.push(normal);
+                found += facing(&normal, &cadreview_geometry::Vec3::ith(normal.iamin(), 1.0))
+                    .map_or(0, |turn| count(&Bends::new(calipers.model, turn)));
+            }
+        }
+        found
+    }
+
+    /// Where the lines must give way: to a figure that outranks them, or to a size within its tolerance.
+    pub fn leeways(&self, calipers: &Calipers, check: &Check) -> Vec<Leeway> {
+        let Dimension { form, kind, drawn, overridden, .. } = self.dimension;
+        let drawn = drawn * self.unit.millimetres();
+        let allowed = check.gauges.iter().map(Gauge::value).filter(|_| {
+            check.status == Status::Agrees && calipers.view.rules.freedom == crate::reference::Freedom::Shift
+        });
+        let off =
+            allowed.chain(overridden.then(|| self.expected())).map(|size| (size - drawn).abs()).fold(0.0, f64::max);
+        let eye = calipers.view.camera.rotation.row(2).transpose();
+        match form {
+            _ if off < 0.6 * calipers.resolution() => Vec::new(),
+            Form::Linear { ends, along } => {
+                let axis =
+                    (calipers.in_model(along) - calipers.in_model(&cadreview_geometry::Vec2::zeros())).normalize();
+                let radius = |end: &Anchor| {
+                    if let Anchor::Centre(circle) = end { circle.radius * calipers.scale() } else { 0.0 }
+                };
+                let slab = |end: &Anchor| Leeway {
+                    point: calipers.in_model(&end.point()),
+                    axis,
+                    is_rod: false,
+                    radius: radius(end) + calipers.resolution(),
+                    slack: off,
+                };
+                ends.iter().map(slab).collect()
+            }
+            Form::Round(own) if self.circles().iter().any(|edge| (edge.radius - own.radius).abs() < 0.02) => {
+                let slack = if *kind == Kind::Radius { off } else { off / 2.0 };
+                let rod = |circle: Circle| Leeway {
+                    point: calipers.in_model(&circle.centre),
+                    axis: eye,
+                    is_rod: true,
+                    radius: circle.radius * calipers.scale() + calipers.resolution(),
+                    slack,
+                };
+                self.meant(own, calipers).into_iter().map(rod).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// How far a mesh's sizes may be from those of the surfaces that it stands for.
+fn meshing(model: &Model) -> f64 {
+    0.006 + 1e-4 * model.diagonal()
+}

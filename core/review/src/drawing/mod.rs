@@ -1,0 +1,138 @@
+//! Laying a model on a drawing: which view shows it from where, and what the dimensions say of it.
+
+mod aspects;
+mod callout;
+mod gauge;
+mod loose;
+mod projections;
+mod rings;
+mod section;
+mod tracing;
+
+use cadreview_drawing::{Sheet, Unit};
+use cadreview_protocol::result;
+use cadreview_task::Deadline;
+use cadreview_views::Style;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use self::aspects::Survey;
+pub use self::callout::{Callout, Check};
+pub use self::gauge::Gauge;
+use crate::model::Model;
+use crate::reference::{Freedom, Picture, PictureView, Pose, Sighting, View};
+
+/// A view that nothing ties to the others is taken to show the part only if this much of it agrees.
+const LINED_UP: f64 = 0.8;
+/// The same for a further page, which may be another part's.
+const SAME_PART: f64 = 0.6;
+
+/// One page of a drawing, with the model laid on it.
+pub struct Laid {
+    /// For each of the sheet's views, unless it could not be lined up.
+    pub pictures: Vec<Option<Picture>>,
+    pub views: Vec<result::View>,
+    pub unit: Unit,
+    agreement: f64,
+}
+
+/// The pages of one file. Those that show another part get no pictures.
+pub fn lay(sheets: &[Sheet], model: &Model, ignored_mm: f64, deadline: Deadline) -> Vec<Laid> {
+    let survey = Survey::new(model);
+    let mut pages: Vec<Laid> =
+        sheets.iter().zip(1..).map(|(sheet, page)| lay_page(sheet, page, &survey, ignored_mm, deadline)).collect();
+    let best = pages.iter().map(|laid| laid.agreement).fold(0.0, f64::max);
+    for laid in pages.iter_mut().filter(|laid| laid.agreement < best.min(SAME_PART.max(best - 0.3))) {
+        laid.pictures.iter_mut().for_each(|picture| *picture = None);
+        laid.views.iter_mut().for_each(|view| (view.kind, view.agreement) = (result::ViewKind::Unknown, None));
+    }
+    pages
+}
+
+/// Where nothing names it, the unit in which the drawn part is nearer to the model's size.
+fn unit(sheet: &Sheet, model: &Model) -> Unit {
+    let drawn = sheet.views.iter().filter_map(|view| Some(view.bounds.diagonal() / view.scale?)).fold(0.0, f64::max);
+    let by_size = if drawn > 0.0 && model.diagonal() > 8.0 * drawn { Unit::Inch } else { Unit::Millimetre };
+    sheet.unit.unwrap_or(by_size)
+}
+
+fn agreement(sightings: &[Sighting]) -> f64 {
+    let sum = |of: fn(&Sighting) -> f64| sightings.iter().map(of).sum::<f64>();
+    1.0 - sum(|it| it.comparison.wrong()) / sum(|it| it.comparison.total).max(1.0)
+}
+
+fn lay_page(sheet: &Sheet, page: usize, survey: &Survey, ignored_mm: f64, deadline: Deadline) -> Laid {
+    let (model, unit) = (survey.model, unit(sheet, survey.model));
+    let mut pictures: Vec<Picture> =
+        sheet.views.par_iter().map(|view| tracing::picture(sheet, view, ignored_mm)).collect();
+    let board = projections::Board { sheet, pictures: &pictures, survey, unit, deadline };
+    let (tied, apart) = board.groups();
+    let mut found: Vec<Option<Sighting>> = vec![None; pictures.len()];
+    for group in &tied {
+        group.iter().zip(board.place_group(group, &found)).for_each(|(&view, sighting)| found[view] = Some(sighting));
+    }
+    let agreement =
+        agreement(&tied.first().into_iter().flatten().filter_map(|&view| found[view].clone()).collect_vec());
+    let leading = tied.first().cloned().unwrap_or_default();
+    for &view in tied.iter().skip(1).flatten() {
+        found[view].take_if(|sighting| sighting.comparison.agreement() < LINED_UP.min(agreement - 0.1));
+    }
+    let apart = apart
+        .into_iter()
+        .chain(tied.into_iter().skip(1).flatten())
+        .filter(|&view| found[view].is_none() && agreement > 0.5)
+        .collect_vec();
+    let placed: Vec<_> = apart.par_iter().map(|&view| board.place_apart(view, &found)).collect();
+    for (view, sighting) in apart.into_iter().zip(placed) {
+        found[view] = sighting.filter(|sighting| sighting.comparison.agreement() > LINED_UP);
+    }
+    let poses = found.iter().map(|sighting| match sighting.as_ref()?.view {
+        View::Picture(view) => Some(Pose { style: style(view, model), ..view.pose() }),
+        View::Shape(_) => None,
+    });
+    let poses = poses.collect_vec();
+    for (n, (picture, pose)) in pictures.iter_mut().zip(&poses).enumerate() {
+        pose.iter().for_each(|pose| picture.settle(*pose, leading.contains(&n)));
+    }
+    let described = |(view, (picture, pose)): (usize, (&Picture, &Option<Pose>))| {
+        let (area, paper) = (sheet.views[view].bounds, picture.paper.expect("it is a sheet's"));
+        result::View {
+            page,
+            view: view + 1,
+            kind: pose.as_ref().map_or(result::ViewKind::Unknown, kind),
+            from: pose.map(|pose| pose.camera.rotation.row(2).map(|x| (x * 1e3).round() / 1e3 + 0.0).into()),
+            scale: pose
+                .filter(|pose| pose.rules.freedom == Freedom::Shift)
+                .map(|pose| (pose.camera.scale / paper.zoom * 1e3).round() / 1e3),
+            hidden_lines: pose.is_some_and(|pose| pose.style == Style::SeeThrough),
+            area: [area.min.x, area.min.y, area.max.x, area.max.y].map(|x| (x * 10.0).round() / 10.0),
+            agreement: None,
+        }
+    };
+    let views = pictures.iter().zip(&poses).enumerate().map(described).collect();
+    let pictures = pictures.into_iter().zip(poses).map(|(picture, pose)| pose.map(|_| picture)).collect();
+    Laid { pictures, views, unit, agreement }
+}
+
+fn kind(pose: &Pose) -> result::ViewKind {
+    match pose.rules {
+        rules if rules.window.is_some() => result::ViewKind::Detail,
+        rules if rules.cut.is_some() => result::ViewKind::Section,
+        _ if pose.camera.rotation.row(2).abs().min() > 0.1 => result::ViewKind::Pictorial,
+        _ => result::ViewKind::Projection,
+    }
+}
+
+/// Whether the view draws its hidden edges.
+fn style(view: PictureView, model: &Model) -> Style {
+    if view.rules.cut.is_some() {
+        return Style::Opaque;
+    }
+    let [opaque, clear] = [Style::Opaque, Style::SeeThrough].map(|style| PictureView { style, ..view }.compare(model));
+    let dashed = view.picture.dashed_length() / view.picture.paper.map_or(1.0, |paper| paper.zoom);
+    // Dashes are something else if the model fits well and has many hidden edges, none of them drawn.
+    let undrawn = (clear.extra - opaque.extra) / view.picture.dashed_length().max(1.0);
+    let are_hidden =
+        dashed > 3.0 && !(opaque.agreement() > 0.95 && undrawn > 0.3 && view.dashes_explained(model) < 0.2);
+    if are_hidden || clear.wrong() < 0.8 * opaque.wrong() { Style::SeeThrough } else { Style::Opaque }
+}

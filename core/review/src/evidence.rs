@@ -1,0 +1,265 @@
+//! The files that a model is held against, and what they come to once the model is known.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cadreview_drawing::{Form, Reader, Sheet, is_drawing_file, read_drawing};
+use cadreview_geometry::{is_mesh_file, read_mesh};
+use cadreview_protocol::result::{self, Reviewed, Verdict, ViewKind};
+use cadreview_task::{Code, Deadline, Error, Result};
+use cadreview_views::Photo;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::drawing::{Callout, Check, lay};
+use crate::lineup::Lineup;
+use crate::model::Model;
+use crate::numbers::roundest;
+use crate::reference::{Freedom, Picture, Reference, Shape, View};
+use crate::solid::Brep;
+
+/// A B-rep resolves this share of its diagonal, and at best this many millimetres.
+const BREP_TOLERANCE: (f64, f64) = (2e-4, 0.02);
+
+/// One file, read.
+pub struct Given {
+    pub(crate) file: PathBuf,
+    pub(crate) content: Content,
+    kind: &'static str,
+    ignored_mm: f64,
+}
+
+pub(crate) enum Content {
+    Single(Arc<Reference>),
+    Drawing(Vec<Sheet>),
+}
+
+impl Given {
+    pub fn read(path: &Path, tolerance: Option<f64>, reader: Reader, deadline: Deadline) -> Result<Given> {
+        let ignored_mm = tolerance.unwrap_or_default();
+        let (kind, content) = if is_mesh_file(path) {
+            ("mesh", Content::Single(Reference::Shape(Shape::new(read_mesh(path)?, tolerance)).into()))
+        } else if is_drawing_file(path) {
+            ("drawing", Content::Drawing(read_drawing(path, reader, deadline)?))
+        } else {
+            let photo = Photo::read(path)?;
+            match Sheet::in_picture(&photo, reader)? {
+                Some(sheet) => ("drawing", Content::Drawing(vec![sheet])),
+                None => {
+                    let blank = || Error::in_file(Code::BadFile, path, "the picture is blank: it shows no object");
+                    let tracing = photo.traced().ok_or_else(blank)?;
+                    let kind = if tracing.shaded { "shaded picture" } else { "line drawing" };
+                    (kind, Content::Single(Reference::Picture(Picture::new(tracing, ignored_mm)).into()))
+                }
+            }
+        };
+        Ok(Given { file: path.into(), content, kind, ignored_mm })
+    }
+
+    pub fn of_brep(path: &Path, brep: Brep, tolerance: Option<f64>) -> Given {
+        let tolerance = tolerance.unwrap_or((BREP_TOLERANCE.0 * brep.model.diagonal()).max(BREP_TOLERANCE.1));
+        let content = Content::Single(Reference::Shape(Shape::of_model(brep.model, Some(tolerance))).into());
+        Given { file: path.into(), content, kind: "solid", ignored_mm: 0.0 }
+    }
+
+    /// Whether it may show true circles where a program has facets.
+    pub(crate) fn has_true_curves(&self) -> bool {
+        match &self.content {
+            Content::Drawing(sheets) => {
+                sheets.iter().flat_map(|sheet| &sheet.views).any(|view| !view.circles.is_empty())
+            }
+            Content::Single(_) => self.kind == "solid",
+        }
+    }
+}
+
+/// Where a reference comes from: the number of its file, and those of its page and view, all from 0.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Origin {
+    pub given: usize,
+    pub view: Option<(usize, usize)>,
+}
+
+pub struct Evidence<'g> {
+    pub givens: &'g [Given],
+    /// One for each picture, shape and view that was lined up.
+    pub references: Vec<Arc<Reference>>,
+    pub origins: Vec<Origin>,
+    pub callouts: Vec<Callout<'g>>,
+    /// For each file.
+    views: Vec<Vec<result::View>>,
+}
+
+impl<'g> Evidence<'g> {
+    pub fn new(givens: &'g [Given], model: &Model, deadline: Deadline) -> Self {
+        let mut evidence =
+            Evidence { givens, references: Vec::new(), origins: Vec::new(), callouts: Vec::new(), views: Vec::new() };
+        for (given, file) in givens.iter().enumerate() {
+            evidence.views.push(Vec::new());
+            match &file.content {
+                Content::Single(reference) => {
+                    evidence.references.push(reference.clone());
+                    evidence.origins.push(Origin { given, view: None });
+                }
+                Content::Drawing(sheets) => evidence.add_drawing(given, sheets, model, deadline),
+            }
+        }
+        evidence.grant_leeways(model);
+        evidence
+    }
+
+    fn add_drawing(&mut self, given: usize, sheets: &'g [Sheet], model: &Model, deadline: Deadline) {
+        for (page, (sheet, laid)) in
+            sheets.iter().zip(lay(sheets, model, self.givens[given].ignored_mm, deadline)).enumerate()
+        {
+            for (view, picture) in laid.pictures.into_iter().enumerate() {
+                self.origins.extend(picture.is_some().then_some(Origin { given, view: Some((page, view)) }));
+                self.references.extend(picture.map(|picture| Reference::Picture(picture).into()));
+            }
+            self.views[given].extend(laid.views);
+            for dimension in &sheet.dimensions {
+                let origin = Origin { given, view: dimension.view.map(|view| (page, view)) };
+                let reference = self.origins.iter().position(|other| *other == origin);
+                self.callouts.push(Callout { dimension, sheet, unit: laid.unit, source: (given, page), reference });
+            }
+        }
+    }
+
+    fn grant_leeways(&mut self, model: &Model) {
+        let of_reference = |(n, reference): (usize, &Arc<Reference>)| {
+            let own = self.callouts.iter().filter(|callout| callout.reference == Some(n)).collect_vec();
+            let calipers =
+                reference.home().filter(|_| !own.is_empty()).and_then(|view| Callout::calipers(&view, model));
+            calipers
+                .iter()
+                .flat_map(|calipers| {
+                    own.iter().flat_map(move |callout| callout.leeways(calipers, &callout.check(Some(calipers), false)))
+                })
+                .collect_vec()
+        };
+        let leeways: Vec<_> = self.references.par_iter().enumerate().flat_map_iter(of_reference).collect();
+        for reference in self.references.iter_mut().filter_map(Arc::get_mut) {
+            if let Reference::Picture(picture) = reference {
+                picture.leeways.clone_from(&leeways);
+            }
+        }
+    }
+
+    /// One for each callout.
+    pub fn checks(&self, lineup: &Lineup, model: &Model) -> Vec<Check> {
+        let is_wanted = |n: usize| self.callouts.iter().any(|callout| callout.reference == Some(n));
+        let calipers: Vec<_> = lineup
+            .0
+            .par_iter()
+            .enumerate()
+            .map(|(n, it)| is_wanted(n).then(|| Callout::calipers(&it.view, model))?)
+            .collect();
+        let check = |callout: &Callout| match callout.reference {
+            Some(n) => callout.check(calipers[n].as_ref(), lineup.0[n].comparison.matches),
+            None => callout.check(None, false),
+        };
+        self.callouts.par_iter().map(check).collect()
+    }
+
+    /// The result if a drawing gave nothing to compare.
+    pub fn refusal(&self) -> Option<Reviewed> {
+        let empty = (0..self.givens.len()).find(|&given| self.origins.iter().all(|origin| origin.given != given))?;
+        let reason = format!("No view of a part was found in {}.", self.givens[empty].file.display());
+        let references = self.described(None);
+        Some(Reviewed { reason: Some(reason), references, ..Reviewed::new(Verdict::Inconclusive) })
+    }
+
+    pub fn described(&self, lineup: Option<&Lineup>) -> Vec<result::Reference> {
+        let agreement = |wanted: &dyn Fn(&Origin) -> bool| {
+            let own = lineup?
+                .0
+                .iter()
+                .zip(&self.origins)
+                .filter(|(_, origin)| wanted(origin))
+                .map(|(sighting, _)| sighting.clone());
+            Some(Lineup(own.collect()))
+                .filter(|own| !own.0.is_empty())
+                .map(|own| (own.agreement() * 1000.0).round() / 1000.0)
+        };
+        let each = self.givens.iter().zip(&self.views).enumerate().map(|(given, (file, views))| {
+            let measured = |view: &result::View| result::View {
+                agreement: agreement(&|origin| *origin == Origin { given, view: Some((view.page - 1, view.view - 1)) }),
+                ..view.clone()
+            };
+            result::Reference {
+                file: file.file.display().to_string(),
+                kind: file.kind.to_owned(),
+                agreement: agreement(&|origin| origin.given == given).unwrap_or_default(),
+                views: views.iter().map(measured).collect(),
+            }
+        });
+        each.collect()
+    }
+
+    /// `after` are the checks of the fixed model.
+    pub fn dimensions(&self, checks: &[Check], after: Option<&[Check]>) -> Vec<result::Dimension> {
+        let each = self.callouts.iter().zip(checks).enumerate().map(|(n, (callout, check))| {
+            let (dimension, in_mm) = (callout.dimension, |size: f64| rounded(size * callout.unit.millimetres()));
+            result::Dimension {
+                file: self.givens[callout.source.0].file.display().to_string(),
+                page: callout.source.1 + 1,
+                view: dimension.view.map(|view| view + 1),
+                text: dimension.text.clone(),
+                status: check.status,
+                expected: (!matches!(dimension.kind, cadreview_drawing::Kind::Other))
+                    .then(|| rounded(callout.expected())),
+                tolerance: Some(dimension.limits).filter(|limits| *limits != [0.0; 2]).map(|limits| limits.map(in_mm)),
+                drawn: (dimension.overridden && !matches!(dimension.form, Form::Unchecked(_)))
+                    .then(|| in_mm(dimension.drawn)),
+                measured: check.measured().map(rounded),
+                fixed: after
+                    .and_then(|after| after[n].measured())
+                    .map(rounded)
+                    .filter(|fixed| Some(*fixed) != check.measured().map(rounded)),
+                note: check
+                    .count
+                    .map(|count| format!("the model has {count} of {}", dimension.count))
+                    .or(check.reason.map(String::from)),
+            }
+        });
+        each.collect()
+    }
+
+    /// What a verdict leaves out.
+    pub fn caveats(&self, lineup: &Lineup) -> Vec<String> {
+        let each =
+            self.givens.iter().zip(&self.views).enumerate().filter(|(_, (_, views))| !views.is_empty()).flat_map(
+                |(given, (file, views))| {
+                    let own = lineup.0.iter().zip(&self.origins).filter(|(_, origin)| origin.given == given);
+                    let is_scaled = own
+                        .into_iter()
+                        .any(|(it, _)| matches!(it.view, View::Picture(view) if view.rules.freedom == Freedom::Shift))
+                        || self.callouts.iter().any(|callout| {
+                            callout.source.0 == given && callout.reference.is_some() && callout.sheet.scale.is_some()
+                        });
+                    let size = |view: &result::View| (view.area[2] - view.area[0]).hypot(view.area[3] - view.area[1]);
+                    let largest = views.iter().map(size).fold(0.0, f64::max);
+                    let left = views
+                        .iter()
+                        .filter(|view| view.kind == ViewKind::Unknown && size(view) > largest / 3.0)
+                        .collect_vec();
+                    let (name, places) = (
+                        file.file.display(),
+                        left.iter().map(|view| format!("view {} of page {}", view.view, view.page)).join(", "),
+                    );
+                    [
+                        (!is_scaled)
+                            .then(|| format!("No dimension was read in {name}, so it does not tell the model's size.")),
+                        (!left.is_empty())
+                            .then(|| format!("In {name}, {places} could not be lined up and was left out.")),
+                    ]
+                },
+            );
+        each.flatten().collect()
+    }
+}
+
+/// To a micrometre.
+pub fn rounded(length: f64) -> f64 {
+    roundest(length, 5e-4) + 0.0
+}

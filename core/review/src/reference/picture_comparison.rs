@@ -1,0 +1,154 @@
+//! Which lines of a model and of a picture the other lacks.
+
+use cadreview_geometry::{Bounds, Vec2};
+use cadreview_views::{Edge, LinePoint, Role, Stroke, Style};
+use itertools::Itertools;
+
+use super::line_map::squared_distance;
+use super::picture::STROKE;
+use super::{Comparison, Picture, PictureView, closeness};
+use crate::model::{Model, Probe};
+
+/// Crowded or very thin lines break up, so a gap with ink this near is weak evidence.
+const NEARBY: [[f64; 2]; 8] =
+    [[2.0, 0.0], [-2.0, 0.0], [0.0, 2.0], [0.0, -2.0], [1.4, 1.4], [1.4, -1.4], [-1.4, 1.4], [-1.4, -1.4]];
+/// Beyond this, how far a line is from any other makes no difference to the cost.
+const FAR: f64 = 4.0;
+/// The cosine of 30°.
+const GENTLE: f64 = 0.866;
+
+fn cost_at(distance: f64) -> f64 {
+    (1.0 - closeness(distance.min(FAR), 1.5)) / (1.0 - closeness(FAR, 1.5))
+}
+
+impl PictureView<'_> {
+    pub fn compare(&self, model: &Model) -> Comparison {
+        let Picture { tracing, map, paper, leeways, .. } = self.picture;
+        let mut result = Comparison::default();
+        let mut firmness = Vec::new();
+        let tolerance = self.tolerance();
+        let reach = FAR.max(tolerance + 1.0);
+        let mut nearest = vec![reach * reach; tracing.points.len()];
+        for stroke in self.all_strokes(model) {
+            let slack =
+                leeways.iter().map(|leeway| leeway.slack_at(&self.probe(model, &stroke).point)).fold(0.0, f64::max)
+                    * self.camera.scale;
+            let mut alongside = f64::MAX;
+            for i in map.around(&stroke.pixel, reach + slack) {
+                let offset = tracing.points[i].pixel - stroke.pixel;
+                // A line that crosses explains less than one that runs alongside.
+                let crossing = tracing.points[i].heading.perp(&stroke.heading).powi(2) * 0.5;
+                let squared = squared_distance(&offset, &stroke.heading, stroke.length / 2.0);
+                let squared = if slack > 0.0 { (squared.sqrt() - slack).max(0.0).powi(2) } else { squared };
+                nearest[i] = nearest[i].min(squared + crossing);
+                alongside = if crossing < 0.1 { alongside.min(squared) } else { alongside };
+            }
+            if stroke.role == Role::Certain {
+                let mut distance = self
+                    .picture
+                    .nearest(&stroke.pixel, &stroke.heading)
+                    .map_or(reach, |found| (found.1 - slack).max(0.0));
+                // Exact lines may lie closer together than the map's cells.
+                if paper.is_some() && distance > tolerance {
+                    distance = distance.min(alongside.sqrt());
+                }
+                // A faint line beside a dark one has ink and no ridge of its own.
+                let across = Vec2::new(-stroke.heading.y, stroke.heading.x);
+                if let Some(side) = [0.0, 0.7, -0.7]
+                    .into_iter()
+                    .find(|&side| distance > 0.8 && tracing.inked(&(stroke.pixel + across * side)))
+                {
+                    distance = distance.min(0.8 + side.abs());
+                }
+                result.cost += stroke.length * cost_at(distance);
+                result.total += stroke.length;
+                if distance > tolerance {
+                    result.extra += stroke.length;
+                    result.unsupported.push(self.probe(model, &stroke));
+                    let has_ink_nearby =
+                        || NEARBY.iter().any(|&offset| tracing.inked(&(stroke.pixel + Vec2::from(offset))));
+                    firmness.push(if has_ink_nearby() { 0.2 } else { 1.0 });
+                }
+            }
+        }
+        let is_unexplained = |i: usize| nearest[i] > tolerance * tolerance;
+        for &i in map.clear().iter().filter(|&&i| self.rules.cover(&tracing.points[i as usize].pixel)) {
+            result.total += LinePoint::LENGTH;
+            result.cost += LinePoint::LENGTH * cost_at(nearest[i as usize].sqrt());
+            // Tracing leaves lone points where lines meet.
+            let pixel = tracing.points[i as usize].pixel;
+            let beside = |j: usize| is_unexplained(j) && (tracing.points[j].pixel - pixel).norm() < 3.5;
+            if is_unexplained(i as usize) && map.around(&pixel, 3.5).any(|j| j != i as usize && beside(j)) {
+                result.unexplained.push(i);
+            }
+        }
+        result.unexplained.sort_unstable();
+        result.missing = result.unexplained.len() as f64 * LinePoint::LENGTH;
+        let noise = 5.0 + 5e-4 * result.total;
+        if result.wrong() < 0.25 * result.total {
+            let firm = |skip: &dyn Fn(&Probe) -> bool| {
+                let weights = result.unsupported.iter().zip(&firmness).filter(|(probe, _)| !skip(probe));
+                weights
+                    .scan(0.0, |sum, (probe, firmness)| {
+                        *sum += probe.weight * firmness;
+                        Some(*sum)
+                    })
+                    .take_while_inclusive(|sum| *sum <= noise)
+                    .last()
+                    .unwrap_or(0.0)
+            };
+            let mut extra = firm(&|_| false);
+            if extra > noise && result.missing <= noise {
+                extra = firm(&|probe| model.is_film(probe));
+            }
+            result.matches = extra + result.missing <= noise
+                || extra <= noise
+                    && result.missing < if paper.is_some() { 0.2 } else { 0.05 } * result.total
+                    && extra + self.off_every_edge(model, &result.unexplained) <= noise;
+        }
+        if result.matches && self.style == Style::SeeThrough && self.picture.dashed_length() > 0.0 {
+            let strays = self.drawn_hidden(model);
+            let length: f64 = strays.iter().map(|stroke| stroke.length).sum();
+            if length > 4.0 * noise {
+                result.unsupported.extend(strays.iter().map(|stroke| self.probe(model, stroke)));
+                (result.extra, result.cost, result.matches) = (result.extra + length, result.cost + length, false);
+            }
+        }
+        result
+    }
+
+    /// The model's visible edges where the drawing has only dashes. Nothing else tells a part from its mirror image.
+    fn drawn_hidden(&self, model: &Model) -> Vec<Stroke> {
+        let Picture { tracing, map, .. } = self.picture;
+        let is_dashed = |stroke: &Stroke| {
+            let near = map
+                .around(&stroke.pixel, 6.0)
+                .map(|i| &tracing.points[i])
+                .filter(|point| (point.pixel - stroke.pixel).norm() < 6.0);
+            let (dashed, bold): (Vec<&LinePoint>, Vec<_>) = near.partition(|point| point.thin);
+            bold.is_empty() && dashed.iter().any(|point| (point.pixel - stroke.pixel).perp(&point.heading).abs() < 0.7)
+        };
+        self.strokes(model, Style::Opaque, STROKE, Role::Certain).into_iter().filter(is_dashed).collect()
+    }
+
+    /// The length of these points, without those along a gentle edge. Programs differ in which facets they outline.
+    fn off_every_edge(&self, model: &Model, points: &[u32]) -> f64 {
+        let mut left: Vec<&LinePoint> = points.iter().map(|&i| &self.picture.tracing.points[i as usize]).collect();
+        let area: Bounds = left.iter().map(|point| point.pixel.push(0.0)).collect();
+        // A drawing tells hidden edges from visible ones, so a sharp one that it shows must be in sight.
+        let is_gentle =
+            |edge: &&Edge| self.picture.paper.is_none() || model.surface.face_of.is_empty() && edge.flatness > GENTLE;
+        for edge in model.surface.edges.iter().filter(is_gentle) {
+            let [a, b] = model.surface.ends(edge).map(|end| self.camera.project(&end).xy());
+            let (middle, half) = ((a + b) / 2.0, (b - a).norm() / 2.0);
+            if half > 1.0 && area.distance_squared(&middle.push(0.0)) < (half + 1.0).powi(2) {
+                let heading = (b - a) / (2.0 * half);
+                left.retain(|point| {
+                    point.heading.perp(&heading).abs() > 0.15
+                        || squared_distance(&(point.pixel - middle), &heading, half) > 0.5
+                });
+            }
+        }
+        left.len() as f64 * LinePoint::LENGTH
+    }
+}

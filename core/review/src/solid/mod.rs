@@ -1,0 +1,237 @@
+//! Reviewing a B-rep, which has faces to blame and no program to edit.
+
+mod lacks;
+mod moves;
+mod wording;
+
+use cadreview_geometry::{Bounds, FaceSurface, Mesh, SurfaceKind, Vec3};
+use cadreview_protocol::result::{Finding, Reviewed, Verdict};
+use cadreview_task::{Deadline, Progress};
+use cadreview_views::Surface;
+use itertools::Itertools;
+use petgraph::unionfind::UnionFind;
+
+use crate::drawing::Check;
+use crate::evidence::{Evidence, Given};
+use crate::lineup::Lineup;
+use crate::model::{Model, Probe};
+use crate::outcome::{ALIKE, Outcome, Standing};
+use crate::reference::{Sighting, View};
+
+const MOST_FINDINGS: usize = 24;
+
+/// A solid's faces, meshed.
+pub struct Brep {
+    pub(crate) model: Model,
+    surfaces: Vec<FaceSurface>,
+    /// For each face, the first of those that it makes one surface with. Many programs split a hole into two.
+    feature_of: Vec<u32>,
+}
+
+impl Brep {
+    /// How far a mesh may lie from a solid of this size.
+    pub fn deflection(diagonal: f64) -> f64 {
+        (4e-5 * diagonal).max(0.003)
+    }
+
+    pub fn new(faces: &[(FaceSurface, &Mesh)]) -> Brep {
+        let surface = Surface::of_faces(faces.iter().map(|face| face.1));
+        let mut sets = UnionFind::<u32>::new(faces.len());
+        for [a, b] in
+            surface.edges.iter().filter(|edge| edge.seam).map(|edge| edge.faces.map(|t| surface.face_of[t as usize]))
+        {
+            let (p, q) = (faces[a as usize].0, faces[b as usize].0);
+            let is_coaxial = p.axis.cross(&q.axis).norm() < 1e-6
+                && (p.kind == SurfaceKind::Plane || (p.origin - q.origin).cross(&p.axis).norm() < 1e-4);
+            if p.kind == q.kind && p.kind != SurfaceKind::Freeform && is_coaxial && (p.radius - q.radius).abs() < 1e-4 {
+                sets.union(a, b);
+            }
+        }
+        Brep {
+            model: Model::of_surface(surface),
+            surfaces: faces.iter().map(|face| face.0).collect(),
+            feature_of: sets.into_labeling(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.model.mesh().is_empty()
+    }
+
+    /// The features on either side of a probe.
+    fn features(&self, probe: &Probe) -> [u32; 2] {
+        probe.faces.map(|triangle| self.feature_of[self.model.surface.face_of[triangle as usize] as usize])
+    }
+
+    fn surface(&self, feature: u32) -> &FaceSurface {
+        &self.surfaces[feature as usize]
+    }
+
+    fn triangles(&self, feature: u32) -> impl Iterator<Item = usize> {
+        self.model.surface.face_of.iter().positions(move |&face| self.feature_of[face as usize] == feature)
+    }
+
+    fn bounds(&self, feature: u32) -> Bounds {
+        self.triangles(feature).flat_map(|triangle| self.model.mesh().corners(triangle)).collect()
+    }
+
+    /// The point of a feature that is nearest to its middle.
+    fn point_on(&self, feature: u32) -> Vec3 {
+        let (middle, mesh) = (self.bounds(feature).centre(), self.model.mesh());
+        let hit =
+            cadreview_geometry::Nearest::new(mesh, self.triangles(feature)).find(&middle, f64::MAX.sqrt(), |_| true);
+        hit.map_or(middle, |hit| hit.point)
+    }
+}
+
+/// What is wrong at one place.
+#[derive(Clone, Debug)]
+enum Change {
+    /// What a cylinder's radius should gain.
+    Radius(f64),
+    /// Where faces should move.
+    Shift(Vec3),
+    Extra,
+    /// With its diameter if it is round, and its size.
+    Missing(Option<f64>, f64),
+    /// Only a dimension tells.
+    Size,
+    /// The whole model is so many times too large.
+    Scale(f64),
+}
+
+#[derive(Clone)]
+struct Flaw {
+    change: Change,
+    features: Vec<u32>,
+    point: Vec3,
+    weight: f64,
+    /// The number of the dimension that it breaks.
+    callout: Option<usize>,
+}
+
+pub fn review(brep: &Brep, givens: &[Given], wants_plates: bool, deadline: Deadline, progress: Progress) -> Outcome {
+    progress(0.3, "lining up the references");
+    let (model, evidence) = (&brep.model, Evidence::new(givens, &brep.model, deadline));
+    if let Some(reviewed) = evidence.refusal() {
+        return Outcome::refused(reviewed, &evidence, wants_plates);
+    }
+    let best =
+        Lineup::locate(&evidence.references, model, deadline).into_iter().map(|mut poses| match poses.swap_remove(0) {
+            Sighting { view: view @ View::Shape(shape), .. } => {
+                Sighting { comparison: shape.compare_closely(model), view }
+            }
+            sighting => sighting,
+        });
+    let standing = Standing::new(&evidence, Lineup(best.collect()), model);
+    progress(0.8, "finding the faces at fault");
+    let verdict = match standing.lineup.agreement() {
+        _ if standing.is_right() => Verdict::Match,
+        agreement if agreement < ALIKE => Verdict::Inconclusive,
+        _ => Verdict::Differs,
+    };
+    let flaws = if verdict == Verdict::Differs { flaws(brep, &standing, &evidence) } else { Vec::new() };
+    let findings = flaws
+        .iter()
+        .map(|flaw| {
+            Finding::Solid(wording::finding(flaw, brep, &evidence, &standing.checks, standing.lineup.resolution_mm()))
+        })
+        .collect();
+    let shown = crate::outcome::shown_triangles(&standing.lineup, model).filter(|_| verdict != Verdict::Inconclusive);
+    let unseen_faces = shown.map_or_else(Vec::new, |shown| {
+        let seen: rustc_hash::FxHashSet<u32> =
+            shown.into_iter().map(|t| brep.feature_of[model.surface.face_of[t as usize] as usize]).collect();
+        brep.feature_of.iter().positions(|feature| !seen.contains(feature)).map(|face| face + 1).collect()
+    });
+    let reviewed = Reviewed { findings, unseen_faces, timed_out: deadline.passed(), ..Reviewed::new(verdict) };
+    Outcome::new(reviewed, &evidence, &standing, None, wants_plates)
+}
+
+fn flaws(brep: &Brep, standing: &Standing, evidence: &Evidence) -> Vec<Flaw> {
+    let sightings = standing.lineup.0.iter().filter(|sighting| !sighting.comparison.matches).collect_vec();
+    let mut left = lacks::Leftovers::new(&sightings);
+    let mut flaws = moves::moves(brep, &standing.lineup, &mut left);
+    flaws.extend(left.flaws(brep));
+    flaws.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    let mut flaws = with_dimensions(flaws, brep, evidence, &standing.checks);
+    flaws.truncate(MOST_FINDINGS);
+    flaws
+}
+
+/// The features that a check measures from and to.
+fn measured_features(brep: &Brep, check: &Check, is_off: impl Fn(f64) -> bool) -> Vec<u32> {
+    let gauges = check.gauges.iter().filter(|gauge| check.count.is_some() || is_off(gauge.value()));
+    let each = gauges.flat_map(|gauge| gauge.sites.iter().map(move |site| (gauge.direction(), site))).filter_map(
+        |(direction, site)| {
+            let aptness = |&feature: &u32| match (brep.surface(feature), direction) {
+                (surface, _) if site.len() > 1 => {
+                    f64::from(surface.kind == SurfaceKind::Cylinder) + f64::from(surface.kind != SurfaceKind::Plane)
+                }
+                (surface, Some(direction)) if surface.kind == SurfaceKind::Plane => surface.axis.dot(&direction).abs(),
+                _ => 0.5,
+            };
+            site.iter().flat_map(|probe| brep.features(probe)).max_by(|a, b| aptness(a).total_cmp(&aptness(b)))
+        },
+    );
+    each.unique().collect()
+}
+
+/// Ties each broken dimension to the flaws that break it, or makes it one of its own.
+fn with_dimensions(mut flaws: Vec<Flaw>, brep: &Brep, evidence: &Evidence, checks: &[Check]) -> Vec<Flaw> {
+    let ratios = evidence
+        .callouts
+        .iter()
+        .zip(checks)
+        .filter_map(|(callout, check)| Some((check.measured()? / callout.expected(), callout.expected())));
+    let ratios = ratios.collect_vec();
+    let broken = checks.iter().positions(Check::disagrees).collect_vec();
+    let longest = broken
+        .iter()
+        .copied()
+        .max_by(|&a, &b| evidence.callouts[a].expected().total_cmp(&evidence.callouts[b].expected()));
+    if let Some(n) = longest.filter(|_| broken.len() > 1 && flaws.is_empty()) {
+        let ratio = checks[n].measured().unwrap_or_default() / evidence.callouts[n].expected();
+        if ratios.iter().filter(|(own, size)| (own - ratio).abs() * size < 0.06 + 1e-3 * size).count() * 5
+            >= ratios.len() * 4
+        {
+            let features = measured_features(brep, &checks[n], |_| true);
+            return vec![Flaw {
+                change: Change::Scale(ratio),
+                point: brep.point_on(features[0]),
+                features,
+                weight: 0.0,
+                callout: Some(n),
+            }];
+        }
+    }
+    for n in broken {
+        let features = measured_features(brep, &checks[n], |size| !evidence.callouts[n].allows(size, &brep.model));
+        let is_cause = |flaw: &mut Flaw| match flaw.change {
+            Change::Missing(diameter, _) => {
+                checks[n].count.is_some()
+                    && diameter.zip(checks[n].measured()).is_some_and(|(a, b)| (a / b - 1.0).abs() < 0.1)
+            }
+            Change::Radius(_) if checks[n].gauges[0].sites.len() > 1 && checks[n].gauges[0].sites[0].len() > 1 => false,
+            _ => flaw.features.iter().any(|feature| features.contains(feature)),
+        };
+        let first = flaws.iter_mut().position(is_cause);
+        let mut causes = flaws.extract_if(.., is_cause).collect_vec();
+        // Holes that one dimension finds too narrow are one finding.
+        if let [Flaw { change: Change::Radius(_), .. }, ..] = causes[..] {
+            let features = causes.iter().flat_map(|flaw| flaw.features.clone()).collect();
+            causes = vec![Flaw { features, ..causes.swap_remove(0) }];
+        } else if causes.is_empty() && (checks[n].count.is_none() || flaws.is_empty()) {
+            causes.push(Flaw {
+                change: Change::Size,
+                point: brep.point_on(features[0]),
+                features,
+                weight: 0.0,
+                callout: None,
+            });
+        }
+        causes.iter_mut().for_each(|flaw| flaw.callout = flaw.callout.or(Some(n)));
+        let at = first.unwrap_or(flaws.len());
+        flaws.splice(at..at, causes);
+    }
+    flaws
+}
