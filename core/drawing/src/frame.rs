@@ -11,13 +11,17 @@ fn is_square(heading: &Vec2) -> bool {
     heading.abs().min() < 0.02
 }
 
-/// The innermost box of lines that run along most of the page's sides.
+/// The innermost box of lines that run along the whole of what is drawn, if that fills most of the page.
 fn inner_frame(size: Vec2, runs: &[Run]) -> Option<Bounds> {
+    let long = runs.iter().filter(|run| is_square(&run.heading()) && run.length() > 0.5 * size.min()).collect_vec();
+    let drawn = bounds(long.iter().flat_map(|run| &run.ends));
     let sides = [0, 1].map(|axis| {
-        let along = |run: &&Run| run.heading()[axis].abs() < 0.02 && run.length() > 0.5 * size[1 - axis];
-        let places = runs.iter().filter(along).map(|run| (run.ends[0][axis] + run.ends[1][axis]) / 2.0).collect_vec();
-        let low = places.iter().copied().filter(|&place| place < 0.1 * size[axis]).reduce(f64::max)?;
-        Some([low, places.into_iter().filter(|&place| place > 0.92 * size[axis]).reduce(f64::min)?])
+        let along =
+            long.iter().filter(|run| run.heading()[axis].abs() < 0.02 && run.length() > 0.85 * drawn.size()[1 - axis]);
+        let places = along.map(|run| (run.ends[0][axis] + run.ends[1][axis]) / 2.0).collect_vec();
+        let margin = Some(0.1 * drawn.size()[axis]).filter(|_| drawn.size()[axis] > 0.6 * size[axis])?;
+        let low = places.iter().copied().filter(|&place| place < drawn.min[axis] + margin).reduce(f64::max)?;
+        Some([low, places.into_iter().filter(|&place| place > drawn.max[axis] - margin).reduce(f64::min)?])
     });
     let [Some(x), Some(y)] = sides else { return None };
     Some(bounds(&[Vec2::new(x[0], y[0]), Vec2::new(x[1], y[1])]))
@@ -27,7 +31,7 @@ fn inner_frame(size: Vec2, runs: &[Run]) -> Option<Bounds> {
 pub fn remove(page: &Page, figure: &mut Figure, arrows: &[Arrow]) -> bool {
     let Some(frame) = inner_frame(page.size, &figure.runs) else { return false };
     let inside = frame.grown(-0.6 - figure.touch);
-    let is_outside = |i: usize| !holds(&inside.grown(0.0), &bounds([&figure.pieces[i].middle()]));
+    let is_outside = |i: usize| !holds(&inside, &bounds([&figure.pieces[i].middle()]));
     let mut found = (0..figure.pieces.len()).map(is_outside).collect_vec();
     // A table's lines end on the frame or on one another.
     let hangs = |run: &Run, found: &[bool]| {
@@ -51,11 +55,12 @@ pub fn remove(page: &Page, figure: &mut Figure, arrows: &[Arrow]) -> bool {
     }
     // A plate that fills the page has such a box too, but its dimensions lie outside and it has no title.
     let is_inside = |point: &Vec2| holds(&inside, &bounds([point]));
-    let is_annotated =
-        page.texts.iter().any(|text| is_inside(&text.centre)) || arrows.iter().any(|arrow| is_inside(&arrow.tip));
-    let outside = arrows.iter().filter(|arrow| !is_inside(&arrow.tip)).count() + page.stated.len();
-    let is_frame =
-        table.len() >= 2 && (is_annotated || figure.is_scan) || is_annotated && outside == 0 && arrows.len() > 3;
+    let (within, outside): (Vec<&Arrow>, Vec<_>) = arrows.iter().partition(|arrow| is_inside(&arrow.tip));
+    let is_annotated = page.texts.iter().any(|text| is_inside(&text.centre)) || !within.is_empty();
+    let is_all_inside = outside.len() <= within.len() / 4 && (outside.is_empty() || table.len() >= 2);
+    let fills_scan = figure.is_scan && frame.size().xy() > 0.88 * page.size;
+    let is_frame = table.len() >= 2 && (is_annotated || fills_scan) && (is_all_inside || table.len() > 8)
+        || is_all_inside && within.len() > 3;
     if is_frame {
         figure.demote(&found.into_iter().positions(|found| found).collect_vec(), Role::Note);
     }

@@ -1,10 +1,10 @@
 //! Text that is only drawn or scanned: finding it, and having it recognised.
 
-use cadreview_geometry::Vec2;
+use cadreview_geometry::{Bounds, Vec2};
 use cadreview_task::Result;
 use image::{GrayImage, Luma};
 use itertools::Itertools;
-use petgraph::unionfind::UnionFind;
+
 use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use crate::page::{Page, Text, across, bounds, holds, nearest_on};
@@ -71,28 +71,44 @@ impl<'a> Lettering<'a> {
         let gap = |point: &Vec2| (nearest_on(line, point) - point).norm();
         let near = (0..self.glyphs.len()).filter(|&i| gap(&self.glyphs[i].points[0]) < 5.0 * REACH).collect_vec();
         let local = |point: &Vec2| Vec2::new(point.dot(&along), along.perp(point));
-        let boxes = near.iter().map(|&i| bounds(&self.glyphs[i].points.iter().map(local).collect_vec())).collect_vec();
-        let mut sets = UnionFind::new(near.len());
-        for [a, b] in (0..near.len()).array_combinations() {
-            let (tall, short) = (boxes[a].size().y.max(boxes[b].size().y), boxes[a].size().y.min(boxes[b].size().y));
-            let shared = boxes[a].max.inf(&boxes[b].max) - boxes[a].min.sup(&boxes[b].min);
-            // Letters stand about a space apart, and bits of letters much closer.
-            let reach = if short > 0.5 * tall && tall > HEIGHTS.start { 1.15 } else { 0.45 } * tall;
-            if tall < HEIGHTS.end && shared.y > 0.6 * short - 0.1 && -shared.x < reach {
-                sets.union(a, b);
+        let boxed = |i: usize| (bounds(&self.glyphs[i].points.iter().map(local).collect_vec()), vec![i]);
+        let mut rows = near.into_iter().map(boxed).filter(|(area, _)| area.size().y < HEIGHTS.end).collect_vec();
+        // Bits of letters come together first, and then letters, which stand up to a space apart.
+        for is_spaced in [false, false, true, true] {
+            let belong = |a: &Bounds, b: &Bounds| {
+                let (tall, short) = (a.size().y.max(b.size().y), a.size().y.min(b.size().y));
+                let shared = a.max.inf(&b.max) - a.min.sup(&b.min);
+                let reach = if is_spaced && short > 0.3 * tall && tall > HEIGHTS.start { 1.2 } else { 0.45 } * tall;
+                shared.y > 0.6 * short - 0.1 && -shared.x < reach && a.union(*b).size().y < HEIGHTS.end
+            };
+            for (area, glyphs) in std::mem::take(&mut rows) {
+                let joined = rows.extract_if(.., |other| belong(&area, &other.0));
+                let row = joined.fold((area, glyphs), |row, other| (row.0.union(other.0), [row.1, other.1].concat()));
+                rows.push(row);
             }
         }
-        let sorted = (0..near.len()).sorted_by_key(|&i| sets.find(i)).collect_vec();
-        let words = sorted.chunk_by(|&a, &b| sets.equiv(a, b)).filter_map(|members| {
-            let area = members.iter().map(|&i| boxes[i]).reduce(|a, b| a.union(b))?;
+        let words = rows.into_iter().filter_map(|(area, glyphs)| {
             let (middle, size) = (area.centre(), area.size());
             let centre = along * middle.x + across(&along) * middle.y;
             let text = Text { words: String::new(), centre, along, length: size.x, height: size.y, confidence: None };
             let fits =
                 HEIGHTS.contains(&size.y) && size.x < 16.0 * size.y && text.gap_to(line) < REACH.min(2.0 * size.y);
-            fits.then(|| Word { glyphs: members.iter().map(|&i| near[i]).collect(), text })
+            fits.then(|| Word { glyphs: glyphs.into_iter().sorted().collect(), text: self.whole(text) })
         });
         words.collect()
+    }
+
+    /// Lengthens a scanned word to take in all of its first and last letters, whose strokes may not all have been traced.
+    fn whole(&self, text: Text) -> Text {
+        let Some(scan) = &self.page.scan else { return text };
+        let [before, after] = [-1.0, 1.0].map(|sign| {
+            let is_inked = |beyond: &f64| {
+                let at = text.centre + text.along * sign * (text.length / 2.0 + beyond);
+                (-8..=8).any(|row| scan.ink(&(at + across(&text.along) * text.height * f64::from(row) / 16.0)) > 0.4)
+            };
+            (1..=12).map(|step| f64::from(step) * text.height / 20.0).take_while(is_inked).last().unwrap_or_default()
+        });
+        Text { centre: text.centre + text.along * (after - before) / 2.0, length: text.length + before + after, ..text }
     }
 
     /// Each word's text with its pieces. Words that are given twice are read once.
@@ -112,7 +128,7 @@ impl<'a> Lettering<'a> {
     }
 
     /// Each glyph whose strokes would count as edges, as a word of its own.
-    pub fn strays(&self, figure: &Figure, views: &[cadreview_geometry::Bounds]) -> Vec<Word> {
+    pub fn strays(&self, figure: &Figure, views: &[Bounds]) -> Vec<Word> {
         let words = self.glyphs.iter().enumerate().filter_map(|(n, glyph)| {
             let area = bounds(&glyph.points);
             let counts = glyph.pieces.iter().any(|&i| figure.pieces[i].role == Role::Visible);

@@ -53,7 +53,8 @@ impl Sheet {
 
     /// Whether a view may be a section although no hatching was found in it.
     pub fn may_hide_sections(&self) -> bool {
-        self.page.lacks_hatching || self.page.scan.is_some() && self.cuts.len() > 1
+        self.page.lacks_hatching
+            || self.cuts.len() > usize::from(self.page.scan.is_some()) && self.views.iter().all(|view| !view.hatched)
     }
 
     pub(crate) fn new(page: Page, reader: Reader) -> Result<Sheet> {
@@ -66,11 +67,15 @@ impl Sheet {
         let heads = arrows.iter().map(|arrow| arrow.pieces(&figure)).collect_vec();
         let rings = rings(&figure);
         let mut gauges = dimensions::gauges(&figure, &rings, &arrows);
+        // A stroke of a letter may look like an arrow too, but points at nothing.
+        let pointing =
+            gauges.iter().filter(|gauge| !matches!(gauge.shape, Shape::Other)).flat_map(|gauge| &gauge.arrows);
+        let sure_heads = pointing.flat_map(|&n| heads[n].clone()).collect_vec();
         let lettering = Lettering::new(
             &page,
             &figure,
             |blot| blot.len() < 7 && arrows.iter().any(|arrow| blot.contains(&arrow.tip)),
-            &heads.concat(),
+            &sure_heads,
         );
         let mut texts = dimensions::joined(&page.texts);
         let recognised = recognised(&lettering, &figure, &gauges, &texts, reader)?;

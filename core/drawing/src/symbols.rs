@@ -4,7 +4,7 @@ use cadreview_geometry::{Bounds, Vec2};
 use itertools::Itertools;
 
 use crate::arrows::Arrow;
-use crate::circle::Ring;
+use crate::circle::{Circle, Ring};
 use crate::page::{across, bounds};
 use crate::pieces::{Figure, Piece, Role, Run};
 
@@ -28,18 +28,27 @@ pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) {
             );
         }
     }
-    for ring in rings
-        .iter()
-        .filter(|ring| ring.share > 0.5 && ring.pieces.iter().any(|&i| figure.pieces[i].role == Role::Hidden))
-    {
+    for ring in rings.iter().filter(|ring| ring.share > 0.3) {
         let on_it = holes.iter().filter(|hole| ring.circle.distance(&hole.centre) < 3.0 * figure.grain).count();
-        let is_concentric = holes.iter().any(|hole| (hole.centre - ring.circle.centre).norm() < 3.0 * figure.grain);
+        let is_other = |hole: &&Circle| (hole.radius - ring.circle.radius).abs() > 3.0 * figure.grain;
+        let is_concentric =
+            holes.iter().filter(is_other).any(|hole| (hole.centre - ring.circle.centre).norm() < 3.0 * figure.grain);
         let crosses = |&i: &usize| {
-            let ends = figure.pieces[i].ends().map(|end| (end - ring.circle.centre).norm() / ring.circle.radius);
-            figure.pieces[i].role == Role::Visible && ends[0].min(ends[1]) < 0.9 && ends[0].max(ends[1]) > 1.1
+            let Some(run) = figure.run_of(i).filter(|_| figure.pieces[i].role == Role::Visible) else { return false };
+            let furthest = run.ends.iter().map(|end| (end - ring.circle.centre).norm()).fold(0.0, f64::max);
+            run.distance(&ring.circle.centre) < 0.9 * ring.circle.radius && furthest > 1.1 * ring.circle.radius
         };
-        if on_it >= 2 || !is_concentric && figure.along(&ring.circle, 0.0).iter().filter(|i| crosses(i)).count() >= 2 {
-            found.extend(ring.pieces.iter().filter(|&&i| figure.pieces[i].role == Role::Hidden));
+        // Visible edges end on one another, and do not cross.
+        let crossing = figure
+            .along(&ring.circle, 0.0)
+            .into_iter()
+            .filter(crosses)
+            .unique_by(|&i| figure.run_of(i).map(|run| run.pieces[0]));
+        let runs_over = !is_concentric && crossing.count() >= 2;
+        let is_mark = runs_over && ring.circle.radius > 3.0 && ring.pieces.len() > 2;
+        let is_dashed = |&i: &usize| figure.pieces[i].role == Role::Hidden;
+        if is_mark || ring.pieces.iter().any(is_dashed) && (on_it >= 2 || runs_over) {
+            found.extend(&ring.pieces);
         }
     }
     figure.demote(&found, Role::Doubtful);
@@ -110,7 +119,11 @@ pub fn hatching(figure: &mut Figure) -> Vec<Bounds> {
         };
         // With one pen, the facets of a part must not pass for hatching.
         let least = if single_pen { 4 } else { 2 };
-        step < 7.0 && (-least..=0).any(|first| (first..=first + least).all(|n| n == 0 || has(n)))
+        let is_even = step < 7.0 && (-least..=0).any(|first| (first..=first + least).all(|n| n == 0 || has(n)));
+        // A narrow wall has room for a line or two only, from edge to edge.
+        let is_edge = |i: usize| figure.pieces[i].role == Role::Visible && !run.pieces.contains(&i);
+        let spans_wall = || run.ends.iter().all(|end| figure.near(end, figure.touch).into_iter().any(is_edge));
+        is_even || !single_pen && !figure.is_scan && step < 7.0 && spans_wall()
     };
     let hatches = figure.runs.iter().filter(may_hatch).filter(is_hatch).collect_vec();
     let areas = hatches.iter().map(|run| bounds(&run.ends)).collect();

@@ -144,7 +144,7 @@ pub fn views(figure: &Figure, rings: &[Ring], spans: &[([Vec2; 2], [Vec2; 2])], 
             || boxes.iter().take(8).any(|other| {
                 other.diagonal() > SMALLEST
                     && (0..2).any(|axis| is_level(area, other, axis, slack))
-                    && area.size().xy().min() > 1.0
+                    && area.size().xy().min() > 3.2
             })
     };
     let view = |area: &Bounds| {

@@ -133,7 +133,7 @@ impl<'g> Evidence<'g> {
             calipers
                 .iter()
                 .flat_map(|calipers| {
-                    own.iter().flat_map(move |callout| callout.leeways(calipers, &callout.check(Some(calipers), false)))
+                    own.iter().flat_map(move |callout| callout.leeways(calipers, &callout.check(Some(calipers), None)))
                 })
                 .collect_vec()
         };
@@ -155,8 +155,8 @@ impl<'g> Evidence<'g> {
             .map(|(n, it)| is_wanted(n).then(|| Callout::calipers(&it.view, model))?)
             .collect();
         let check = |callout: &Callout| match callout.reference {
-            Some(n) => callout.check(calipers[n].as_ref(), lineup.0[n].comparison.matches),
-            None => callout.check(None, false),
+            Some(n) => callout.check(calipers[n].as_ref(), Some(&lineup.0[n].comparison)),
+            None => callout.check(None, None),
         };
         self.callouts.par_iter().map(check).collect()
     }

@@ -77,7 +77,7 @@ impl Outcome {
         };
         let is_lined_up = verdict != Verdict::Inconclusive;
         let caveats = if is_lined_up { evidence.caveats(&last.lineup) } else { Vec::new() };
-        let unchecked = evidence.callouts.iter().map(|callout| callout.check(None, false)).collect_vec();
+        let unchecked = evidence.callouts.iter().map(|callout| callout.check(None, None)).collect_vec();
         let reviewed = Reviewed {
             reason: Some(reason.into_iter().chain(caveats).join(" ")).filter(|reason| !reason.is_empty()),
             resolution_mm: is_lined_up.then(|| roundest(resolution, resolution / 25.0)),

@@ -150,7 +150,11 @@ fn by_dimension(
     standing: &Standing,
     workshop: &Workshop,
 ) -> Option<ProgramFinding> {
-    let (callout, check) = evidence.callouts.iter().zip(&standing.checks).find(|(_, check)| check.disagrees())?;
+    let (callout, check) = evidence
+        .callouts
+        .iter()
+        .zip(&standing.checks)
+        .find(|(_, check)| check.disagrees() && !check.gauges.is_empty())?;
     let parts = parts(&state.root);
     let anatomy = Anatomy::new(workshop, &state.model, &parts);
     let owners =

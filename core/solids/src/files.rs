@@ -33,7 +33,7 @@ pub fn brep(path: &Path) -> Result<Brep> {
             format!("face {} is damaged: OpenCASCADE cannot mesh it", face + 1),
         ));
     }
-    let brep = Brep::new(&faces().map(|face| (face.surface, &face.mesh().mesh)).collect_vec());
+    let brep = Brep::new(&faces().map(|face| (face.surface, face.mesh())).collect_vec());
     if brep.is_empty() { Err(Error::in_file(Code::EmptyModel, path, "its solids have no surface")) } else { Ok(brep) }
 }
 

@@ -137,6 +137,8 @@ fn role_of(surface: &Surface, camera: &Camera, style: Style, edge: &Edge) -> Opt
     let (outline, grazing) = (m * n < 0.0, m.abs().min(n.abs()) < EDGE_ON);
     if style != Style::SeeThrough && m.max(n) < -EDGE_ON {
         None
+    } else if let Some(role) = role_on_smooth(surface, edge, &eye, outline || grazing) {
+        role
     } else if edge.flatness < SHARP || outline && (!grazing || style == Style::Shaded) {
         Some(Role::Certain)
     } else if edge.flatness < CREASED || outline {
@@ -147,6 +149,18 @@ fn role_of(surface: &Surface, camera: &Camera, style: Style, edge: &Edge) -> Opt
     } else {
         (edge.flatness < BENT || grazing).then_some(Role::Possible)
     }
+}
+
+/// For an edge of a B-rep across which the true surface is smooth. Thin triangles fold where that surface does not.
+fn role_on_smooth(surface: &Surface, edge: &Edge, eye: &Vec3, folds: bool) -> Option<Option<Role>> {
+    let [m, n] = [*surface.true_normals.get(edge.faces[0] as usize)?, surface.true_normals[edge.faces[1] as usize]];
+    if edge.seam && m.dot(&n) < SHARP {
+        return None;
+    }
+    let ([a, b], normal) = (surface.ends(edge), (m + n).normalize());
+    let seen = (b - a) - eye * (b - a).dot(eye);
+    let is_outline = m.dot(eye) * n.dot(eye) < 0.0 && seen.dot(&normal).abs() < 0.15 * seen.norm();
+    Some(folds.then_some(if is_outline { Role::Certain } else { Role::Possible }))
 }
 
 /// What the faces on either side of a point leave of the line through it.

@@ -1,6 +1,6 @@
 //! A mesh with the normals and edges that its pictures are made of.
 
-use cadreview_geometry::{Bounds, Mesh, Vec3};
+use cadreview_geometry::{Bounds, FaceMesh, Mesh, Vec3};
 use rustc_hash::FxHashMap;
 
 /// An edge where two triangles meet at an angle.
@@ -24,6 +24,8 @@ pub struct Surface {
     pub edges: Vec<Edge>,
     /// For a B-rep, the face of each triangle, from 0. Otherwise empty.
     pub face_of: Vec<u32>,
+    /// Likewise: the normal of the surface that each triangle stands for.
+    pub true_normals: Vec<Vec3>,
 }
 
 /// Cosine of half a degree: flatter edges only divide a face into triangles.
@@ -35,11 +37,12 @@ impl Surface {
     }
 
     /// Joins the meshes of a B-rep's faces.
-    pub fn of_faces<'a>(faces: impl Iterator<Item = &'a Mesh>) -> Surface {
+    pub fn of_faces<'a>(faces: impl Iterator<Item = &'a FaceMesh>) -> Surface {
         let (mut mesh, mut face_of, mut known) = (Mesh::default(), Vec::new(), FxHashMap::default());
-        for (part, face) in faces.zip(0..) {
-            for corners in (0..part.triangles.len()).map(|t| part.corners(t)) {
-                let [a, b, c] = corners.map(|corner| {
+        let mut true_normals = Vec::new();
+        for (FaceMesh { mesh: part, normals, .. }, face) in faces.zip(0..) {
+            for (t, own) in part.triangles.iter().enumerate() {
+                let [a, b, c] = part.corners(t).map(|corner| {
                     *known.entry(corner.map(|x| (x * 1e5 + 0.137).floor() as i64)).or_insert_with(|| {
                         mesh.vertices.push(corner);
                         mesh.vertices.len() as u32 - 1
@@ -48,10 +51,13 @@ impl Surface {
                 if a != b && b != c && c != a {
                     mesh.triangles.push([a, b, c]);
                     face_of.push(face);
+                    true_normals.push(
+                        own.iter().map(|&v| normals[v as usize]).sum::<Vec3>().try_normalize(0.0).unwrap_or_default(),
+                    );
                 }
             }
         }
-        Surface::with_faces(mesh, face_of)
+        Surface { true_normals, ..Surface::with_faces(mesh, face_of) }
     }
 
     fn with_faces(mesh: Mesh, face_of: Vec<u32>) -> Surface {
@@ -89,7 +95,7 @@ impl Surface {
                 (doubtful || seam || flatness < FLAT).then_some(Edge { ends, faces, flatness, doubtful, seam })
             })
             .collect();
-        Surface { mesh, bounds, normals, edges, face_of }
+        Surface { mesh, bounds, normals, edges, face_of, true_normals: Vec::new() }
     }
 
     pub fn ends(&self, edge: &Edge) -> [Vec3; 2] {

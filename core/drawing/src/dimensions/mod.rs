@@ -50,8 +50,16 @@ pub struct Dimension {
     pub drawn: f64,
     /// Whether the line is not as long as the text says.
     pub overridden: bool,
+    /// Whether the line shows that the figure is a rounded one.
+    pub rounded: bool,
+    /// Whether its text was recognised in a picture, and not beyond doubt.
+    pub unsure: bool,
     pub form: Form,
     pub view: Option<usize>,
+}
+
+fn overlap(a: &Text, b: &Text) -> bool {
+    a.gap_to(&[-0.45, 0.45].map(|share| b.centre + b.along * b.length * share)) == 0.0
 }
 
 /// A text that has found its gauge.
@@ -87,7 +95,12 @@ impl<'a> Matcher<'a> {
         let mut open = Vec::new();
         for (text, found) in texts.iter().enumerate() {
             let readings = notation::readings(&notation::tidied(&found.words), found.confidence.is_some());
-            let doubt = 3.0 * (1.0 - found.confidence.unwrap_or(1.0));
+            // Of two readings of one place, the longer has more of it.
+            let is_part = |other: &Text| {
+                other.length > 1.2 * found.length && other.confidence > Some(0.85) && overlap(found, other)
+            };
+            let doubt =
+                found.confidence.map_or(0.0, |sure| 3.0 * (1.0 - sure) + 1.2 * f64::from(texts.iter().any(is_part)));
             for (gauge, own) in gauges.iter().enumerate().filter(|_| !readings.is_empty()) {
                 let is_stated = texts.len() - text <= stated || gauges.len() - gauge <= stated;
                 let known = (texts.len() - text == gauges.len() - gauge).then_some(0.0);
@@ -129,9 +142,8 @@ impl<'a> Matcher<'a> {
             self.open.retain(|other| {
                 let theirs = &self.gauges[other.gauge];
                 // One text may have been recognised in two directions, and one leader may carry several rows.
-                let same_text = other.text == pairing.text
-                    || text.confidence.is_some()
-                        && (self.texts[other.text].centre - text.centre).norm() < 0.6 * text.height;
+                let same_text =
+                    other.text == pairing.text || text.confidence.is_some() && overlap(text, &self.texts[other.text]);
                 let same_line = match (&own.shape, &theirs.shape) {
                     (Shape::Round(_), Shape::Round(_)) => false,
                     (Shape::Span { .. }, Shape::Span { .. }) => other.gauge == pairing.gauge,
@@ -166,7 +178,10 @@ impl<'a> Matcher<'a> {
                 let rivals = other.pairing.circle == pairing.circle || reading.kind == Kind::Length;
                 other.gauge() == pairing.gauge && other.pairing.reading.kind != Kind::Thread && rivals
             };
-            (is_sure && is_near && !matcher.chosen.iter().any(is_spare)).then_some(Some(scale))
+            // A figure that has lost its last digits in reading is a little less than its line.
+            let shortfall = (pairing.drawn / scale - reading.value) * 10f64.powi(reading.decimals);
+            let is_whole = matcher.texts[pairing.text].confidence.is_none() || !(0.0..1.0).contains(&shortfall);
+            (is_sure && is_whole && is_near && !matcher.chosen.iter().any(is_spare)).then_some(Some(scale))
         });
         self.take(|matcher, pairing| {
             let is_sure =
@@ -205,6 +220,9 @@ impl<'a> Matcher<'a> {
             text.words.split_whitespace().join(" ")
         };
         let drawn = choice.scale.map_or(value, |scale| pairing.drawn / scale);
+        let rounded = choice
+            .scale
+            .is_some_and(|scale| pairing.fits(scale) && (pairing.drawn - value * scale).abs() > pairing.play / 2.0);
         let overridden = choice.scale.is_some_and(|scale| !pairing.fits(scale));
         Dimension {
             text: words,
@@ -217,6 +235,8 @@ impl<'a> Matcher<'a> {
             unit,
             drawn,
             overridden,
+            rounded,
+            unsure: mended || text.confidence.is_some_and(|sure| sure < 0.995),
             form,
             view,
         }

@@ -12,13 +12,13 @@ fn is_number(text: &Text) -> Option<f64> {
 fn separator(text: &Text, other: &Text) -> Option<&'static str> {
     let (lead, words) = (text.lead_to(other)? / text.height, other.words.trim());
     let is_spaced = text.words.ends_with(' ') || other.words.starts_with(' ');
-    let is_digits =
-        text.words.ends_with(|c: char| c.is_ascii_digit()) && words.starts_with(|c: char| c.is_ascii_digit());
+    let is_digits = text.words.trim_end().ends_with(|c: char| c.is_ascii_digit())
+        && words.starts_with(|c: char| c.is_ascii_digit());
     let is_deviation = words.starts_with(['+', '-', '−', '±']) || is_number(other) == Some(0.0);
     // The two limits of a size stand one above the other.
     let are_limits = is_number(text).zip(is_number(other)).is_some_and(|(a, b)| a != b && (a - b).abs() < 0.04 * a);
     let below = text.local(&other.centre) / text.height;
-    if lead.y.abs() < 0.3 && (-0.4..1.7).contains(&lead.x) && (is_spaced || !is_digits) {
+    if lead.y.abs() < 0.3 && (-0.4..1.7).contains(&lead.x) && !is_digits {
         Some(if is_spaced || lead.x > 0.3 { " " } else { "" })
     } else if is_deviation
         && lead.y.abs() < 1.6

@@ -30,7 +30,7 @@ impl Pairing {
         match kind {
             // The hole is drawn at the size of its drill, and the bolt at its own.
             Kind::Thread => (-0.27 * value..play).contains(&off),
-            Kind::Other => false,
+            _ if kind == Kind::Other || self.drawn < self.play => false,
             _ => {
                 let play = play + (0.5 * 0.1_f64.powi(decimals)).min(0.012 * value);
                 (limits[0].min(0.0) - play..=limits[1].max(0.0) + play).contains(&off)

@@ -10,7 +10,7 @@ use rstar::primitives::GeomWithData;
 use crate::page::{Line, Pattern, across, median};
 
 /// In pixels.
-const LONGEST_LINK: f64 = 3.4;
+const LONGEST_LINK: f64 = 4.6;
 /// Fainter strokes are dirt, or the back of the page.
 const FAINTEST: f32 = 45.0;
 /// The points on either side that a change of pen is judged by.
@@ -35,7 +35,7 @@ pub fn lines(points: &[LinePoint], darkness: &Plane) -> Vec<Line> {
         let widths = chain.iter().map(|&i| width(points[i])).collect_vec();
         let stretches = [0].into_iter().chain(changes(&widths)).chain([chain.len()]).tuple_windows();
         let line = |(from, to): (usize, usize)| Line {
-            points: chain[from..to].iter().map(|&i| points[i].pixel).collect(),
+            points: chain[from..chain.len().min(to + 1)].iter().map(|&i| points[i].pixel).collect(),
             width: median(widths[from..to].iter().copied()).unwrap_or_default(),
             pattern: Pattern::Solid,
         };
@@ -63,7 +63,7 @@ fn chains(points: &[&LinePoint]) -> Vec<Vec<usize>> {
             let other: &LinePoint = points[found.data];
             let offset = other.pixel - point.pixel;
             let aside = offset.perp(&point.heading).abs() + offset.perp(&other.heading).abs();
-            let follows = sign * offset.dot(&point.heading) > 0.0 && aside < 0.9 * offset.norm();
+            let follows = sign * offset.dot(&point.heading) > 0.0 && aside < 1.0 + 0.25 * offset.norm();
             (follows && point.heading.dot(&other.heading).abs() > 0.8).then_some((offset.norm() + aside, found.data))
         });
         costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)

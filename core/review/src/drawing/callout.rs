@@ -8,7 +8,7 @@ use super::aspects::facing;
 use super::gauge::{Calipers, Gauge};
 use super::rings::Bends;
 use crate::model::Model;
-use crate::reference::{Leeway, View, main_normals};
+use crate::reference::{Comparison, Leeway, View, best_distinct, main_normals};
 
 /// A dimension, and where it stands.
 pub struct Callout<'g> {
@@ -52,12 +52,10 @@ impl<'g> Callout<'g> {
 
     /// Whether a size of the model rounds to the written figure. A whole number is taken to be exact.
     pub fn is_written(&self, size: f64, model: &Model) -> bool {
-        let Dimension { value, decimals, drawn, overridden, .. } = *self.dimension;
-        let is_rounded = !overridden && (drawn - value).abs() > 0.1 && self.sheet.page.scan.is_none();
+        let Dimension { value, decimals, rounded: is_rounded, .. } = *self.dimension;
         let least = if self.unit == Unit::Inch { 2 } else { 1 };
         let rounding = 0.5 * 0.1_f64.powi(if decimals > 0 || is_rounded { decimals } else { least });
-        (size - self.expected()).abs()
-            <= (rounding.max(4e-4 * value) * self.unit.millimetres()).max(0.0) + meshing(model)
+        (size - self.expected()).abs() <= rounding.max(4e-4 * value) * self.unit.millimetres() + meshing(model)
     }
 
     pub fn allows(&self, size: f64, model: &Model) -> bool {
@@ -81,7 +79,8 @@ impl<'g> Callout<'g> {
         let is_fellow = |other: &Circle| {
             (other.radius - own.radius).abs() < 0.4 * slack && (other.centre - own.centre).norm() > own.radius
         };
-        let fellows = self.circles().into_iter().filter(is_fellow).collect_vec();
+        let fellows = self.circles().into_iter().filter(is_fellow).map(|circle| (0.0, circle)).collect();
+        let fellows = best_distinct(fellows, usize::MAX, |a: &Circle, b| (a.centre - b.centre).norm() < own.radius);
         [vec![*own], if fellows.len() < self.dimension.count { fellows } else { Vec::new() }].concat()
     }
 
@@ -90,8 +89,8 @@ impl<'g> Callout<'g> {
         Some(Calipers { model, view, paper: view.picture.paper?, bends: Bends::new(model, view.camera.rotation) })
     }
 
-    /// `matches` is whether the lines of its view do.
-    pub fn check(&self, calipers: Option<&Calipers>, matches: bool) -> Check {
+    /// `lines` is how the lines of its view compare, if that is known yet.
+    pub fn check(&self, calipers: Option<&Calipers>, lines: Option<&Comparison>) -> Check {
         let (Dimension { form, kind, count, drawn, .. }, circles) = (self.dimension, self.circles());
         let times = if *kind == Kind::Radius { 1.0 } else { 2.0 };
         let (features, calipers) = match (form, calipers) {
@@ -112,7 +111,18 @@ impl<'g> Callout<'g> {
                     if is_edge {
                         each.collect()
                     } else {
-                        vec![calipers.pitch_circle(own, times).into_iter().collect()]
+                        vec![
+                            calipers
+                                .pitch_circle(own, times)
+                                .into_iter()
+                                .chain(
+                                    calipers
+                                        .round(own, times, &[])
+                                        .into_iter()
+                                        .filter(|it| self.allows(it.value(), calipers.model)),
+                                )
+                                .collect(),
+                        ]
                     },
                     calipers,
                 )
@@ -126,13 +136,30 @@ impl<'g> Callout<'g> {
                 matches!(form, Form::Linear { ends, .. } if ends.iter().any(|end| matches!(end, Anchor::Free(_))));
             let reach = 2.5 * calipers.resolution() + (drawn - self.expected()).abs();
             let true_drawn = drawn * self.paper_scale() * calipers.scale();
-            !is_free && (!matches || (gauge.value() - true_drawn).abs() < reach)
+            // A figure that may be misread does not stand against both the model and its own line.
+            let is_misread =
+                self.dimension.unsure && 2.0 * (gauge.value() - true_drawn).abs() < (drawn - self.expected()).abs();
+            !is_free
+                && !is_misread
+                && (lines.is_none_or(|lines| !lines.matches) || (gauge.value() - true_drawn).abs() < reach)
         };
-        let chosen = features
-            .iter()
-            .filter_map(|gauges| gauges.iter().find(|gauge| allows(gauge)).or(gauges.first().filter(is_sure)));
+        let off = |gauge: &Gauge| (gauge.value() - self.expected()).abs();
+        let chosen = features.iter().filter_map(|gauges| {
+            gauges
+                .iter()
+                .filter(|gauge| allows(gauge))
+                .min_by(|a, b| off(a).total_cmp(&off(b)))
+                .or(gauges.first().filter(is_sure))
+        });
         let gauges = chosen.cloned().sorted_by_key(allows).collect_vec();
-        let Some(first) = gauges.first() else { return Check::not("the model has no such feature there") };
+        let Some(first) = gauges.first() else {
+            return match (form, lines) {
+                (Form::Round(own), Some(lines)) if calipers.lacks(own, lines) => {
+                    Check { status: Status::Disagrees, ..Check::not("the model lacks it") }
+                }
+                _ => Check::not("what it measures was not found on the model"),
+            };
+        };
         let found = (*count > 1 && matches!(form, Form::Round(_)) && *kind != Kind::Radius && allows(first))
             .then(|| self.count_like(first.value(), calipers));
         let short = found.filter(|found| found < count);

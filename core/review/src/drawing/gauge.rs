@@ -2,12 +2,12 @@
 
 use cadreview_drawing::{Anchor, Circle};
 use cadreview_geometry::{Vec2, Vec3};
-use cadreview_views::Mat3;
+use cadreview_views::{LinePoint, Mat3};
 use itertools::{Itertools, iproduct};
 
 use super::rings::{Bends, Ring};
 use crate::model::{Model, Probe};
-use crate::reference::{Paper, PictureView};
+use crate::reference::{Comparison, Paper, PictureView};
 
 /// The cosine of 20°.
 const CREASED: f64 = 0.94;
@@ -112,6 +112,14 @@ impl Calipers<'_> {
             .into_iter()
             .map(|ring| self.gauge(vec![ring.probes], Way::Radii(times)))
             .collect()
+    }
+
+    /// Whether much of a drawn circle is unexplained.
+    pub fn lacks(&self, drawn: &Circle, lines: &Comparison) -> bool {
+        let places =
+            lines.unexplained.iter().map(|&i| self.paper.place(&self.view.picture.tracing.points[i as usize].pixel));
+        let count = places.filter(|place| drawn.distance(place) * self.paper.zoom < 1.5).count();
+        count as f64 * LinePoint::LENGTH > drawn.radius * self.paper.zoom
     }
 
     /// For a circle that is no edge, and runs through the middle of holes.

@@ -71,6 +71,13 @@ fn lay_page(sheet: &Sheet, page: usize, survey: &Survey, ignored_mm: f64, deadli
     for group in &tied {
         group.iter().zip(board.place_group(group, &found)).for_each(|(&view, sighting)| found[view] = Some(sighting));
     }
+    // A figure or a symbol may stand in line with a thin view by chance.
+    let longest = pictures.iter().map(Picture::length).fold(0.0, f64::max);
+    for view in (0..found.len())
+        .filter(|&view| pictures[view].length() < longest / 12.0 && sheet.views[view].bounds.diagonal() < 15.0)
+    {
+        found[view].take_if(|sighting| sighting.comparison.agreement() < 0.3);
+    }
     let agreement =
         agreement(&tied.first().into_iter().flatten().filter_map(|&view| found[view].clone()).collect_vec());
     let leading = tied.first().cloned().unwrap_or_default();

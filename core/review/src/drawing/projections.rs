@@ -86,8 +86,7 @@ impl<'r> Board<'_, 'r> {
     pub fn sighted(&self, view: PictureView<'r>) -> Sighting<'r> {
         let model = self.survey.model;
         let opaque = View::Picture(view).aligned(model, 2.0).sighting(model);
-        let (View::Picture(view), true) = (opaque.view, opaque.comparison.missing > 0.03 * opaque.comparison.total)
-        else {
+        let (View::Picture(view), true) = (opaque.view, !opaque.comparison.matches) else {
             return opaque;
         };
         let has_one_pen =
@@ -109,11 +108,33 @@ impl<'r> Board<'_, 'r> {
         }
         let mut found = found.to_vec();
         whole.iter().zip(sightings).for_each(|(&view, sighting)| found[view] = Some(sighting));
-        let is_suspect = |view: &mut usize| found[*view].as_ref().is_some_and(|it| it.comparison.agreement() < 0.95);
+        // Beyond a section, a view may be a projection of that, and so from any side that keeps it in line.
+        for &view in whole.iter().filter(|&&view| self.lies_beyond(view, &cut)) {
+            let turns = self.survey.square.iter().filter(|turn| self.is_in_line(view, turn, &found));
+            let is_off = found[view].as_ref().is_some_and(|it| it.comparison.agreement() < 0.95);
+            let others =
+                turns.filter(|_| is_off).map(|turn| self.sighted(self.survey.placed(self.start(view, *turn, scale)).1));
+            found[view] =
+                others.chain(found[view].clone()).min_by(|a, b| a.comparison.cost.total_cmp(&b.comparison.cost));
+        }
+        let is_suspect = |view: &mut usize| found[*view].as_ref().is_some_and(|it| !it.comparison.matches);
         cut.extend(whole.extract_if(.., is_suspect).filter(|_| self.sheet.may_hide_sections()));
         let sections: Vec<_> = cut.par_iter().map(|&view| self.place_section(view, &found)).collect();
         cut.into_iter().zip(sections).for_each(|(view, section)| found[view] = Some(section));
         group.iter().filter_map(|&view| found[view].clone()).collect()
+    }
+
+    fn lies_beyond(&self, view: usize, sections: &[usize]) -> bool {
+        iproduct!(sections, 0..2).any(|(&section, axis)| self.sheet.are_projections(view, section, axis))
+    }
+
+    /// Whether a view at this turn would share an axis with one that lies in line with it, if any does.
+    pub fn is_in_line(&self, view: usize, turn: &Mat3, found: &[Option<Sighting<'r>>]) -> bool {
+        let mut tied = iproduct!(Self::placed(found), 0..2)
+            .filter(|((other, _), axis)| self.sheet.are_projections(view, *other, *axis))
+            .peekable();
+        tied.peek().is_none()
+            || tied.any(|((_, other), axis)| other.camera.rotation.row(axis).dot(&turn.row(axis)) > 0.999)
     }
 
     /// Each view's turn, if the first has this one. `angle` is 1 for third angle and -1 for first.
@@ -173,17 +194,25 @@ impl<'r> Board<'_, 'r> {
         });
         let choices = choices.sorted_by(|a, b| a.0.total_cmp(&b.0)).unique_by(|choice| choice.2.clone()).collect_vec();
         let sighted = rough.iter().map(|turns| turns.iter().map(|_| OnceLock::new()).collect_vec()).collect_vec();
+        let with_strays = |view: PictureView<'r>| {
+            let sighting = self.sighted(view);
+            let View::Picture(view) = sighting.view else { return (sighting, 0.0) };
+            let strays = (view.picture.dashed_length() > 0.0).then(|| view.drawn_hidden(self.survey.model));
+            (sighting, strays.iter().flatten().map(|stroke| stroke.length).sum::<f64>())
+        };
         let mut chosen: Option<(f64, Vec<Sighting>)> = None;
         for (_, odds, turns) in choices.iter().take_while(|choice| choice.0 < choices[0].0 + CLOSE).take(MOST_TRIED) {
             let each = turns
                 .par_iter()
                 .enumerate()
-                .map(|(n, &turn)| sighted[n][turn].get_or_init(|| self.sighted(rough[n][turn].1)).clone());
-            let sightings: Vec<Sighting> = each.collect();
-            if sightings.iter().all(|sighting| sighting.comparison.matches) {
+                .map(|(n, &turn)| sighted[n][turn].get_or_init(|| with_strays(rough[n][turn].1)).clone());
+            let (sightings, strays): (Vec<Sighting>, Vec<f64>) = each.unzip();
+            let strays: f64 = strays.iter().sum();
+            if strays < 20.0 && sightings.iter().all(|sighting| sighting.comparison.matches) {
                 return sightings;
             }
-            let cost = odds * sightings.iter().map(|it| it.comparison.wrong() + 0.2 * it.comparison.cost).sum::<f64>();
+            let cost = odds
+                * (strays + sightings.iter().map(|it| it.comparison.wrong() + 0.2 * it.comparison.cost).sum::<f64>());
             chosen = chosen.filter(|chosen| chosen.0 <= cost).or(Some((cost, sightings)));
             if self.deadline.passed() {
                 break;

@@ -66,19 +66,12 @@ impl<'r> Board<'_, 'r> {
     /// The best of all cuts, or none if the view fits better whole.
     pub fn place_section(&self, view: usize, found: &[Option<Sighting<'r>>]) -> Sighting<'r> {
         let others = Self::placed(found).filter(|(other, _)| *other != view).collect_vec();
-        // A section shares one axis with the views in line with it, and the size that they were found at.
-        let is_in_line = |turn: &&Mat3| {
-            let mut tied = iproduct!(&others, 0..2)
-                .filter(|((other, _), axis)| self.sheet.are_projections(view, *other, *axis))
-                .peekable();
-            tied.peek().is_none()
-                || tied.any(|((_, other), axis)| other.camera.rotation.row(axis).dot(&turn.row(axis)) > 0.999)
-        };
+        // It has the size that the views in line with it were found at.
         let fitted = others.iter().find(|(other, _)| (0..2).any(|axis| self.sheet.are_projections(view, *other, axis)));
         let fitted = fitted
             .and_then(|(_, other)| Some(other.camera.scale / other.picture.paper?.zoom * self.unit.millimetres()));
         let scale = fitted.or(self.sheet.views[view].scale).or(self.sheet.scale);
-        let cuts = self.survey.square.iter().filter(is_in_line).flat_map(|turn| {
+        let cuts = self.survey.square.iter().filter(|turn| self.is_in_line(view, turn, found)).flat_map(|turn| {
             let depths = self.depths(&turn.row(2).transpose(), found);
             depths.into_iter().map(|depth| Some(Cut::at(depth))).chain([None]).map(move |cut| (turn, cut))
         });

@@ -34,7 +34,7 @@ pub fn picture(sheet: &Sheet, view: &View, ignored_mm: f64) -> Picture {
                     pixel,
                     heading,
                     clear: is_own && piece.role == Role::Visible,
-                    thin: piece.role == Role::Hidden,
+                    thin: piece.thin,
                 });
             }
         }

@@ -84,7 +84,7 @@ impl PictureView<'_> {
         }
         result.unexplained.sort_unstable();
         result.missing = result.unexplained.len() as f64 * LinePoint::LENGTH;
-        let noise = 5.0 + 5e-4 * result.total;
+        let noise = paper.map_or(5.0, |paper| (0.8 * paper.zoom).max(5.0)) + 5e-4 * result.total;
         if result.wrong() < 0.25 * result.total {
             let firm = |skip: &dyn Fn(&Probe) -> bool| {
                 let weights = result.unsupported.iter().zip(&firmness).filter(|(probe, _)| !skip(probe));
@@ -109,7 +109,7 @@ impl PictureView<'_> {
         if result.matches && self.style == Style::SeeThrough && self.picture.dashed_length() > 0.0 {
             let strays = self.drawn_hidden(model);
             let length: f64 = strays.iter().map(|stroke| stroke.length).sum();
-            if length > 4.0 * noise {
+            if length > (0.03 * result.total).max(4.0 * noise) {
                 result.unsupported.extend(strays.iter().map(|stroke| self.probe(model, stroke)));
                 (result.extra, result.cost, result.matches) = (result.extra + length, result.cost + length, false);
             }
@@ -117,16 +117,16 @@ impl PictureView<'_> {
         result
     }
 
-    /// The model's visible edges where the drawing has only dashes. Nothing else tells a part from its mirror image.
-    fn drawn_hidden(&self, model: &Model) -> Vec<Stroke> {
+    /// The model's visible edges where the drawing has only thin lines. Nothing else tells a part from its mirror image.
+    pub fn drawn_hidden(&self, model: &Model) -> Vec<Stroke> {
         let Picture { tracing, map, .. } = self.picture;
         let is_dashed = |stroke: &Stroke| {
-            let near = map
-                .around(&stroke.pixel, 6.0)
-                .map(|i| &tracing.points[i])
-                .filter(|point| (point.pixel - stroke.pixel).norm() < 6.0);
-            let (dashed, bold): (Vec<&LinePoint>, Vec<_>) = near.partition(|point| point.thin);
-            bold.is_empty() && dashed.iter().any(|point| (point.pixel - stroke.pixel).perp(&point.heading).abs() < 0.7)
+            let is_bold = |i: usize| !tracing.points[i].thin && (tracing.points[i].pixel - stroke.pixel).norm() < 5.0;
+            self.picture
+                .nearest(&stroke.pixel, &stroke.heading)
+                .is_some_and(|(i, distance)| tracing.points[i].thin && distance < 1.0)
+                && !map.around(&stroke.pixel, 5.0).any(is_bold)
+                && !model.is_film(&self.probe(model, stroke))
         };
         self.strokes(model, Style::Opaque, STROKE, Role::Certain).into_iter().filter(is_dashed).collect()
     }

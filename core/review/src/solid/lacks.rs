@@ -187,9 +187,20 @@ fn in_picture(marks: &[Mark], view: PictureView, brep: &Brep, body: &Body) -> La
     // A section shows what lies in its plane, and any other view what lies on the surface.
     let cut = view.rules.cut.map(|cut| cut.depths[cut.side(&middle)]).filter(|depth| depth.is_finite());
     let from = cut.map_or(-far, |depth| -depth - origin.dot(&sight));
-    let first = body.crossings(&origin, &sight, from, far).first().map(|hit| if hit.enters { hit.at } else { from });
+    // There may be a smaller hole in the middle of a round one, so the depth is taken near its rim.
+    let aim = view
+        .camera
+        .ray(&circle.map_or(middle, |circle| {
+            middle.lerp(&marks[0].point.xy(), 0.9 * circle.radius / (marks[0].point.xy() - middle).norm())
+        }))
+        .0;
+    let first = body.crossings(&aim, &sight, from, far).first().map(|hit| if hit.enters { hit.at } else { from });
     let point = origin + sight * first.unwrap_or(if cut.is_some() { from } else { 0.0 });
-    let change = Change::Missing(circle.map(|circle| 2.0 * circle.radius / scale), area.size().max() / scale);
+    let change = Change::Missing {
+        middle: point,
+        diameter: circle.map(|circle| 2.0 * circle.radius / scale),
+        size: area.size().max() / scale,
+    };
     let radius = marks.iter().map(|mark| (mark.point.xy() - middle).norm()).fold(0.0, f64::max) / scale;
     let flaw = missing(
         brep,
@@ -216,7 +227,11 @@ fn in_shape(marks: &[Mark], view: ShapeView, brep: &Brep) -> Lack {
         let points = wall(axis).map(|mark| Vec2::new(mark.point.dot(&side), mark.point.dot(&axis.cross(&side))));
         round(&points.collect_vec(), View::Shape(view).resolution_mm())
     });
-    let change = Change::Missing(circle.map(|circle| 2.0 * circle.radius), area.size().max());
+    let change = Change::Missing {
+        middle: area.centre(),
+        diameter: circle.map(|circle| 2.0 * circle.radius),
+        size: area.size().max(),
+    };
     let flaw = missing(brep, &area.centre(), change, marks.len() as f64);
     Lack { flaw, core: [area.centre(); 2], radius: area.diagonal() / 2.0, rank: (circle.is_some(), true) }
 }

@@ -4,7 +4,7 @@ mod lacks;
 mod moves;
 mod wording;
 
-use cadreview_geometry::{Bounds, FaceSurface, Mesh, SurfaceKind, Vec3};
+use cadreview_geometry::{Bounds, FaceMesh, FaceSurface, SurfaceKind, Vec3};
 use cadreview_protocol::result::{Finding, Reviewed, Verdict};
 use cadreview_task::{Deadline, Progress};
 use cadreview_views::Surface;
@@ -34,7 +34,7 @@ impl Brep {
         (4e-5 * diagonal).max(0.003)
     }
 
-    pub fn new(faces: &[(FaceSurface, &Mesh)]) -> Brep {
+    pub fn new(faces: &[(FaceSurface, &FaceMesh)]) -> Brep {
         let surface = Surface::of_faces(faces.iter().map(|face| face.1));
         let mut sets = UnionFind::<u32>::new(faces.len());
         for [a, b] in
@@ -92,8 +92,12 @@ enum Change {
     /// Where faces should move.
     Shift(Vec3),
     Extra,
-    /// With its diameter if it is round, and its size.
-    Missing(Option<f64>, f64),
+    /// It has a diameter if it is round.
+    Missing {
+        middle: Vec3,
+        diameter: Option<f64>,
+        size: f64,
+    },
     /// Only a dimension tells.
     Size,
     /// The whole model is so many times too large.
@@ -184,7 +188,7 @@ fn with_dimensions(mut flaws: Vec<Flaw>, brep: &Brep, evidence: &Evidence, check
         .zip(checks)
         .filter_map(|(callout, check)| Some((check.measured()? / callout.expected(), callout.expected())));
     let ratios = ratios.collect_vec();
-    let broken = checks.iter().positions(Check::disagrees).collect_vec();
+    let broken = checks.iter().positions(|check| check.disagrees() && !check.gauges.is_empty()).collect_vec();
     let longest = broken
         .iter()
         .copied()
@@ -207,7 +211,7 @@ fn with_dimensions(mut flaws: Vec<Flaw>, brep: &Brep, evidence: &Evidence, check
     for n in broken {
         let features = measured_features(brep, &checks[n], |size| !evidence.callouts[n].allows(size, &brep.model));
         let is_cause = |flaw: &mut Flaw| match flaw.change {
-            Change::Missing(diameter, _) => {
+            Change::Missing { diameter, .. } => {
                 checks[n].count.is_some()
                     && diameter.zip(checks[n].measured()).is_some_and(|(a, b)| (a / b - 1.0).abs() < 0.1)
             }

@@ -22,8 +22,12 @@ pub fn finding(flaw: &Flaw, brep: &Brep, evidence: &Evidence, checks: &[Check], 
     let (is_round, is_hollow) = surface.map_or((false, false), |it| (it.kind == SurfaceKind::Cylinder, it.hollow));
     let noun = if is_round { ["round face", "hole"][usize::from(is_hollow)] } else { "face" };
     // A hole is named by its axis, and not by the point of its wall that the finding gives.
-    let middle = flaw.features.first().filter(|_| is_round && !matches!(flaw.change, Change::Missing(..)));
-    let place = format!("({})", listed(&middle.map_or(flaw.point, |&feature| brep.bounds(feature).centre()), 0.005));
+    let middle = match flaw.change {
+        Change::Missing { middle, .. } => middle,
+        _ if is_round => brep.bounds(flaw.features[0]).centre(),
+        _ => flaw.point,
+    };
+    let place = format!("({})", listed(&middle, resolution / 4.0));
     let (subject, read) = (format!("The {noun} at {place}"), |length: f64| roundest(length, resolution / 4.0));
     let (text, values, confidence) = match flaw.change {
         Change::Radius(gain) => {
@@ -39,7 +43,7 @@ pub fn finding(flaw: &Flaw, brep: &Brep, evidence: &Evidence, checks: &[Check], 
             )
         }
         Change::Shift(by) => {
-            let (axis, own) = (by.iamax(), middle.map_or(flaw.point, |&feature| brep.bounds(feature).centre()));
+            let (axis, own) = (by.iamax(), middle);
             let (name, steps) = (["x", "y", "z"][axis], listed(&by, resolution / 4.0));
             let is_along = by.amax() > 0.999 * by.norm();
             let way = if is_along {
@@ -55,7 +59,7 @@ pub fn finding(flaw: &Flaw, brep: &Brep, evidence: &Evidence, checks: &[Check], 
             )
         }
         Change::Extra => (format!("{subject} is not in the reference."), None, 0.6),
-        Change::Missing(Some(diameter), _) => (
+        Change::Missing { diameter: Some(diameter), .. } => (
             format!(
                 "The reference has a round feature of Ø{} at {place} that the model lacks.",
                 spelled(read(diameter))
@@ -63,7 +67,7 @@ pub fn finding(flaw: &Flaw, brep: &Brep, evidence: &Evidence, checks: &[Check], 
             Some((0.0, read(diameter))),
             0.85,
         ),
-        Change::Missing(None, size) => (
+        Change::Missing { size, .. } => (
             format!(
                 "The reference has something about {} mm across near {place} that the model lacks.",
                 spelled(roundest(size, size / 20.0))
