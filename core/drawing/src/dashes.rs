@@ -101,10 +101,10 @@ fn mark(figure: &mut Figure, row: &[(&Dash, bool)]) {
     let usual = median(inner.iter().map(|dash| dash.0.length)).unwrap_or_default();
     let odd = inner.iter().filter(|dash| !(0.5 * usual..2.0 * usual).contains(&dash.0.length)).count();
     let is_even = odd * 4 <= inner.len() && usual < 7.0 && row.iter().all(|dash| dash.0.length < 3.0 * usual + 1.0);
-    let role = if is_even && (thin || usual > 0.0 && figure.pieces.iter().all(|piece| !piece.thin)) {
-        Role::Hidden
-    } else {
-        Role::Doubtful
+    let role = match thin {
+        _ if is_even && (thin || figure.has_one_pen) => Role::Hidden,
+        true => Role::Thin,
+        false => Role::Doubtful,
     };
     let mut points = Vec::new();
     for (dash, backward) in row {

@@ -36,8 +36,10 @@ pub fn sort(figure: &mut Figure, arrows: &[Arrow]) {
         piece.thin = width < least;
         piece.role = match pattern {
             Pattern::Solid if !piece.thin => Role::Visible,
+            Pattern::Solid => Role::Thin,
             Pattern::Dashed => Role::Hidden,
-            _ => Role::Doubtful,
+            Pattern::Chain => Role::Doubtful,
         };
     }
+    figure.has_one_pen = figure.pieces.iter().all(|piece| !piece.thin || piece.pattern != Pattern::Solid);
 }

@@ -15,7 +15,9 @@ pub enum Role {
     /// An edge of the part, in the bold pen or in the only one.
     Visible,
     Hidden,
-    /// It may be an edge, and need not be: a thin line, a centre line, a thread.
+    /// A thin line that nothing is known of yet.
+    Thin,
+    /// It may be an edge, and need not be: a centre line, a leader, a letter.
     Doubtful,
     /// It is no edge: a dimension, the frame, hatching.
     Note,
@@ -101,6 +103,7 @@ pub struct Figure {
     pub grain: f64,
     pub touch: f64,
     pub is_scan: bool,
+    pub has_one_pen: bool,
 }
 
 impl Figure {
@@ -110,7 +113,8 @@ impl Figure {
             page.lines.par_iter().enumerate().flat_map_iter(|(n, line)| split(line, n, grain)).collect();
         let index = RTree::bulk_load(pieces.iter().enumerate().flat_map(segments).collect());
         let run_of = vec![None; pieces.len()];
-        let mut figure = Figure { pieces, runs: Vec::new(), run_of, index, grain, touch: page.touch(), is_scan };
+        let mut figure =
+            Figure { pieces, runs: Vec::new(), run_of, index, grain, touch: page.touch(), is_scan, has_one_pen: true };
         let straight = (0..figure.pieces.len()).filter(|&i| figure.pieces[i].arc.is_none());
         for seed in straight.sorted_by(|&a, &b| figure.pieces[b].length.total_cmp(&figure.pieces[a].length)) {
             if figure.run_of[seed].is_none() {

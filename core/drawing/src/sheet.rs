@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::arrows::{Arrow, arrows};
 use crate::circle::rings;
-use crate::dimensions::{self, Dimension, Form, Gauge, Matcher, Shape, Unit};
+use crate::dimensions::{self, Dimension, Form, Gauge, Kind, Matcher, Shape, Unit};
 use crate::lettering::{Lettering, Reader};
 use crate::page::{Page, Text, bounds};
 use crate::pieces::{Figure, Piece, Role};
@@ -108,7 +108,8 @@ impl Sheet {
             .iter()
             .filter(|(text, _)| is_writing(text))
             .for_each(|(_, pieces)| figure.demote(pieces, Role::Doubtful));
-        symbols::centre_lines(&mut figure, &rings);
+        symbols::threads(&mut figure, &rings);
+        let has_centre_lines = symbols::centre_lines(&mut figure, &rings);
         let hatching = [symbols::hatching(&mut figure), page.patches.clone()].concat();
 
         let spans = fitting
@@ -140,6 +141,21 @@ impl Sheet {
         sheet.dimensions =
             dimensions.sorted_by_key(|it| (it.view.is_none(), it.view, it.place.y as i64, it.place.x as i64)).collect();
         sheet.unit = sheet.dimensions.iter().filter_map(|dimension| dimension.unit).all_equal_value().ok().or(unit);
+        // Where the dashes of several edges overlap they make a solid line. On a plain sheet nothing else does.
+        let is_linear =
+            |dimension: &Dimension| !matches!(dimension.form, Form::Round(_)) && dimension.kind == Kind::Length;
+        let is_plain = !has_centre_lines
+            && sheet.cuts.len() < 2
+            && sheet.views.iter().all(|view| !view.hatched)
+            && sheet.dimensions.iter().all(is_linear);
+        let has_dashes = figure.pieces.iter().any(|piece| piece.role == Role::Hidden);
+        for piece in figure.pieces.iter_mut().filter(|piece| piece.role == Role::Thin) {
+            piece.role = if is_plain && has_dashes && figure.is_scan && piece.length > 0.6 {
+                Role::Hidden
+            } else {
+                Role::Doubtful
+            };
+        }
         sheet.pieces = figure.pieces;
         Ok(sheet)
     }

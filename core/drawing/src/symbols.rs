@@ -11,8 +11,9 @@ use crate::pieces::{Figure, Piece, Role, Run};
 /// A cutting line is followed over gaps up to this long.
 const CUT_GAP: f64 = 12.0;
 
-/// Dashed lines that run through the middle of holes, or round it, and dashed circles that run over the part's edges.
-pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) {
+/// Thin lines that run through the middle of holes, or round it, and circles that run over the part's edges.
+/// Says whether it found any.
+pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) -> bool {
     let is_hole = |ring: &&Ring| ring.share > 0.8 && figure.pieces[ring.pieces[0]].role == Role::Visible;
     let holes = rings.iter().filter(is_hole).map(|ring| ring.circle).collect_vec();
     let mut found = Vec::new();
@@ -24,7 +25,7 @@ pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) {
         for piece in through.map(|i| &figure.pieces[i]).filter(|piece| piece.role != Role::Visible && is_radial(piece))
         {
             found.extend(
-                in_line(figure, &piece.ends(), 3.0).into_iter().filter(|&i| figure.pieces[i].role == Role::Hidden),
+                in_line(figure, &piece.ends(), 3.0).into_iter().filter(|&i| figure.pieces[i].role != Role::Visible),
             );
         }
     }
@@ -45,13 +46,28 @@ pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) {
             .filter(crosses)
             .unique_by(|&i| figure.run_of(i).map(|run| run.pieces[0]));
         let runs_over = !is_concentric && crossing.count() >= 2;
-        let is_mark = runs_over && ring.circle.radius > 3.0 && ring.pieces.len() > 2;
+        let is_mark = figure.is_scan && runs_over && ring.circle.radius > 3.0 && ring.share > 0.45;
         let is_dashed = |&i: &usize| figure.pieces[i].role == Role::Hidden;
         if is_mark || ring.pieces.iter().any(is_dashed) && (on_it >= 2 || runs_over) {
             found.extend(&ring.pieces);
         }
     }
     figure.demote(&found, Role::Doubtful);
+    !found.is_empty()
+}
+
+/// The thin circle of a thread lies just where the edge of a wider hole would, and must not pass for that.
+pub fn threads(figure: &mut Figure, rings: &[Ring]) {
+    let is_drawn = |ring: &&Ring, role: Role| ring.share > 0.6 && figure.pieces[ring.pieces[0]].role == role;
+    let edges = rings.iter().filter(|ring| is_drawn(ring, Role::Visible)).map(|ring| ring.circle).collect_vec();
+    let is_thread = |ring: &&Ring| {
+        let is_beside = |edge: &Circle| {
+            (edge.centre - ring.circle.centre).norm() < 3.0 * figure.grain
+                && (edge.radius / ring.circle.radius).ln().abs() < 0.3
+        };
+        !figure.is_scan && is_drawn(ring, Role::Thin) && edges.iter().any(is_beside)
+    };
+    figure.demote(&rings.iter().filter(is_thread).flat_map(|ring| ring.pieces.clone()).collect_vec(), Role::Note);
 }
 
 /// The straight pieces that lie on a line, as far as they follow one another with gaps up to `gap`.
@@ -96,7 +112,7 @@ pub fn cutting_planes(figure: &mut Figure, arrows: &[Arrow]) -> Vec<[Vec2; 2]> {
 
 /// Marks slanted lines at even steps as notes, and gives the box of each.
 pub fn hatching(figure: &mut Figure) -> Vec<Bounds> {
-    let single_pen = figure.pieces.iter().all(|piece| !piece.thin);
+    let single_pen = figure.has_one_pen;
     let may_hatch = |run: &&Run| {
         let first = &figure.pieces[run.pieces[0]];
         run.heading().abs().min() > 0.2 && (first.thin || single_pen) && first.role != Role::Note && run.length() > 1.0

@@ -6,6 +6,7 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use crate::model::evenly;
+use crate::orthographic;
 use crate::reference::{Sighting, View};
 use crate::search::State;
 use crate::triangulate::{Mark, triangulate, visual_hull};
@@ -54,7 +55,8 @@ pub fn gaps(state: &State) -> Vec<Gap> {
     groups.truncate(MOST_CLUSTERS);
     let gap =
         |marks: Vec<Mark>| Gap { points: marks.iter().map(|mark| mark.point).collect(), axes: slanted_axes(&marks) };
-    all.into_iter().chain(groups).map(gap).chain(hull.map(|points| Gap { points, axes: None })).collect()
+    let found = all.into_iter().chain(groups).map(gap).chain(hull.map(|points| Gap { points, axes: None }));
+    orthographic::gaps(lineup, &state.model).into_iter().chain(found).collect()
 }
 
 /// Groups whose cells touch, largest first.

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::lineup::{Lineup, Spares};
 use crate::model::{Model, evenly};
+use crate::orthographic;
 use crate::reference::Sighting;
 use crate::triangulate::{Witness, concord};
 
@@ -16,6 +17,9 @@ pub fn lineups<'r>(spares: &Spares<'r>, model: &Model) -> Vec<Lineup<'r>> {
     let best = Lineup(spares.iter().map(|poses| poses[0].clone()).collect());
     if best.matches() {
         return vec![best];
+    }
+    if let Some(together) = orthographic::lineups(spares, model) {
+        return together;
     }
     let telling = (0..spares.len())
         .sorted_by(|&a, &b| spares[b][0].comparison.wrong().total_cmp(&spares[a][0].comparison.wrong()));

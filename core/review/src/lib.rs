@@ -16,6 +16,7 @@ mod lineup;
 mod model;
 mod numbers;
 mod operands;
+mod orthographic;
 mod outcome;
 mod parts;
 mod plates;

@@ -83,6 +83,10 @@ impl Tracing {
         Tracing { shaded: false, points, size, cut_off: false, ink, ink_origin: Vec2::zeros() }
     }
 
+    pub fn has_ink(&self) -> bool {
+        !self.ink.values.is_empty()
+    }
+
     #[inline]
     pub fn inked(&self, pixel: &Vec2) -> bool {
         let at = pixel - self.ink_origin;

@@ -82,7 +82,7 @@ fn extension(figure: &Figure, arrow: &Arrow) -> Option<(Vec2, Vec2, Vec<usize>)>
     let far =
         ends.map(|end| (end - tip).dot(&run.heading())).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default();
     // An arrow may point straight at an edge.
-    let is_edge = pieces.iter().all(|&i| !figure.pieces[i].thin) && figure.pieces.iter().any(|piece| piece.thin);
+    let is_edge = pieces.iter().all(|&i| !figure.pieces[i].thin) && !figure.has_one_pen;
     Some(if is_edge { (tip, tip, Vec::new()) } else { (tip, tip + run.heading() * far, pieces) })
 }
 

@@ -63,7 +63,15 @@ impl<'r> Board<'_, 'r> {
         let own = self.sheet.views[view].scale;
         let scales = [own.or(self.sheet.scale), own].into_iter().dedup();
         let starts = iproduct!(turns.collect_vec(), scales).map(|(turn, scale)| self.start(view, turn, scale));
-        self.best_of(starts.collect_vec().into_par_iter().map(|start| survey.placed(start)).collect(), 8)
+        self.best_of(
+            starts
+                .collect_vec()
+                .into_par_iter()
+                .map(|start| survey.placed(start))
+                .map(|(cost, view)| (cost + 0.1 * f64::from(view.rules.freedom > Freedom::Shift), view))
+                .collect(),
+            8,
+        )
     }
 
     /// From any direction, as a dimetric or trimetric view is.

@@ -183,14 +183,16 @@ impl<'r> Board<'_, 'r> {
             );
             let (turns, costs): (Vec<usize>, Vec<f64>) = each.unzip();
             // Most parts are modelled as they are drawn, and a near tie must not turn them.
-            let odds = if is_same_turn(turn, &usual) {
-                0.72
+            let is_from_below = turns.iter().any(|&turn| square[turn].m33 < -0.999);
+            let upright = if is_same_turn(turn, &usual) {
+                0.65
             } else if turn.m23 > 0.999 {
-                0.9
+                0.88
             } else {
                 1.0
             };
-            (odds * (costs.iter().sum::<f64>() / views.len() as f64 + 0.1), odds, turns)
+            let odds = upright * if is_from_below { 1.0 } else { 0.8 };
+            (odds * (costs.iter().sum::<f64>() / views.len() as f64 + 0.05), odds, turns)
         });
         let choices = choices.sorted_by(|a, b| a.0.total_cmp(&b.0)).unique_by(|choice| choice.2.clone()).collect_vec();
         let sighted = rough.iter().map(|turns| turns.iter().map(|_| OnceLock::new()).collect_vec()).collect_vec();
@@ -212,7 +214,7 @@ impl<'r> Board<'_, 'r> {
                 return sightings;
             }
             let cost = odds
-                * (strays + sightings.iter().map(|it| it.comparison.wrong() + 0.2 * it.comparison.cost).sum::<f64>());
+                * (strays + sightings.iter().map(|it| it.comparison.wrong() + 0.01 * it.comparison.cost).sum::<f64>());
             chosen = chosen.filter(|chosen| chosen.0 <= cost).or(Some((cost, sightings)));
             if self.deadline.passed() {
                 break;

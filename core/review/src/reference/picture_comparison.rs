@@ -84,7 +84,13 @@ impl PictureView<'_> {
         }
         result.unexplained.sort_unstable();
         result.missing = result.unexplained.len() as f64 * LinePoint::LENGTH;
-        let noise = paper.map_or(5.0, |paper| (0.8 * paper.zoom).max(5.0)) + 5e-4 * result.total;
+        let is_scan = paper.is_some() && tracing.has_ink();
+        let noise =
+            paper.map_or(5.0, |paper| (0.8 * paper.zoom).max(5.0)) + if is_scan { 1.2e-3 } else { 5e-4 } * result.total;
+        // Where a scan's lines run together, their middle is near them all and on none.
+        let firmness_of =
+            |&i: &u32| if is_scan && nearest[i as usize] < (tolerance + 1.2).powi(2) { 0.25 } else { 1.0 };
+        let missing = result.unexplained.iter().map(firmness_of).sum::<f64>() * LinePoint::LENGTH;
         if result.wrong() < 0.25 * result.total {
             let firm = |skip: &dyn Fn(&Probe) -> bool| {
                 let weights = result.unsupported.iter().zip(&firmness).filter(|(probe, _)| !skip(probe));
@@ -98,10 +104,10 @@ impl PictureView<'_> {
                     .unwrap_or(0.0)
             };
             let mut extra = firm(&|_| false);
-            if extra > noise && result.missing <= noise {
+            if extra > noise && missing <= noise {
                 extra = firm(&|probe| model.is_film(probe));
             }
-            result.matches = extra + result.missing <= noise
+            result.matches = extra + missing <= noise
                 || extra <= noise
                     && result.missing < if paper.is_some() { 0.2 } else { 0.05 } * result.total
                     && extra + self.off_every_edge(model, &result.unexplained) <= noise;

@@ -232,6 +232,6 @@ fn in_shape(marks: &[Mark], view: ShapeView, brep: &Brep) -> Lack {
         diameter: circle.map(|circle| 2.0 * circle.radius),
         size: area.size().max(),
     };
-    let flaw = missing(brep, &area.centre(), change, marks.len() as f64);
+    let flaw = missing(brep, &area.centre(), change, super::SPECK + marks.len() as f64);
     Lack { flaw, core: [area.centre(); 2], radius: area.diagonal() / 2.0, rank: (circle.is_some(), true) }
 }

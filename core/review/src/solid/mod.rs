@@ -19,6 +19,8 @@ use crate::outcome::{ALIKE, Outcome, Standing};
 use crate::reference::{Sighting, View};
 
 const MOST_FINDINGS: usize = 24;
+/// In pixels of line.
+const SPECK: f64 = 24.0;
 
 /// A solid's faces, meshed.
 pub struct Brep {
@@ -157,6 +159,11 @@ fn flaws(brep: &Brep, standing: &Standing, evidence: &Evidence) -> Vec<Flaw> {
     let mut flaws = moves::moves(brep, &standing.lineup, &mut left);
     flaws.extend(left.flaws(brep));
     flaws.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    // A view that differs lists even the specks that it would otherwise pass over.
+    let least = flaws.first().map_or(0.0, |first| (first.weight / 2.0).min(SPECK));
+    flaws.retain(|flaw| {
+        flaw.weight >= least || !matches!(flaw.change, Change::Extra | Change::Missing { diameter: None, .. })
+    });
     let mut flaws = with_dimensions(flaws, brep, evidence, &standing.checks);
     flaws.truncate(MOST_FINDINGS);
     flaws
