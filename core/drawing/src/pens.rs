@@ -24,7 +24,7 @@ fn least_bold(figure: &Figure, arrows: &[Arrow]) -> f64 {
     let Some(thin) = median(shafts) else { return quantile(above(0.0), 0.88).unwrap_or_default() / STEP };
     let has_bold = above(STEP * thin).map(|entry| entry.1).sum::<f64>() > (0.05 * whole).max(25.0);
     match quantile(above(STEP * thin), 0.35).filter(|_| has_bold) {
-        Some(bold) => (thin * bold).sqrt().max(if figure.is_scan { 0.72 * bold } else { 0.0 }),
+        Some(bold) => (thin * bold).sqrt(),
         None => thin / STEP,
     }
 }

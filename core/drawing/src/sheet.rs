@@ -3,7 +3,7 @@
 use cadreview_geometry::Vec2;
 use cadreview_task::Result;
 use cadreview_views::Photo;
-use image::imageops;
+use image::{GrayImage, Pixel};
 use itertools::Itertools;
 
 use crate::arrows::{Arrow, arrows};
@@ -27,13 +27,17 @@ pub struct Sheet {
     pub unit: Option<Unit>,
     /// For each arrow of a section: a point of the cutting line, and the way that the section looks.
     pub cuts: Vec<[Vec2; 2]>,
+    /// Whether hidden edges, if it has any, may look like visible ones.
+    pub has_one_pen: bool,
     has_frame: bool,
 }
 
 impl Sheet {
     /// `None` if the picture shows one bare view, and no sheet.
     pub fn in_picture(photo: &Photo, reader: Reader) -> Result<Option<Sheet>> {
-        let grey = imageops::grayscale(&photo.pixels);
+        let grey = GrayImage::from_fn(photo.pixels.width(), photo.pixels.height(), |x, y| {
+            photo.pixels.get_pixel(x, y).to_luma()
+        });
         if !scan::is_ruled(&grey) {
             return Ok(None);
         }
@@ -110,13 +114,21 @@ impl Sheet {
             .for_each(|(_, pieces)| figure.demote(pieces, Role::Doubtful));
         symbols::threads(&mut figure, &rings);
         let has_centre_lines = symbols::centre_lines(&mut figure, &rings);
+        symbols::loose_ends(&mut figure);
         let hatching = [symbols::hatching(&mut figure), page.patches.clone()].concat();
 
         let spans = fitting
             .iter()
             .filter_map(|gauge| if let Shape::Span { tips, feet } = gauge.shape { Some((tips, feet)) } else { None });
         let views = views(&figure, &rings, &spans.collect_vec(), &hatching);
-        let strays = lettering.strays(&figure, &views.iter().map(|view| view.bounds).collect_vec());
+        let strays = lettering.strays(
+            &figure,
+            &views
+                .iter()
+                .filter(|_| page.texts.is_empty() && page.stated.is_empty())
+                .map(|view| view.bounds)
+                .collect_vec(),
+        );
         for (_, pieces) in lettering.read(strays, &figure, reader)?.iter().filter(|(text, _)| is_writing(text)) {
             figure.demote(pieces, Role::Doubtful);
         }
@@ -129,6 +141,7 @@ impl Sheet {
             scale,
             unit,
             cuts,
+            has_one_pen: figure.has_one_pen,
             has_frame,
         };
         let owners = gauges.iter().map(|gauge| sheet.view_of(&gauge.shape)).collect_vec();

@@ -56,6 +56,22 @@ pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) -> bool {
     !found.is_empty()
 }
 
+/// An edge ends on another. In a scan, where a line drawn twice looks bold, one that ends in the open is no edge.
+pub fn loose_ends(figure: &mut Figure) {
+    let mut loose = Vec::new();
+    for (run, end) in figure.runs.iter().filter(|run| figure.is_scan && run.length() > 3.0).cartesian_product([0, 1]) {
+        let holds = |&i: &usize| figure.pieces[i].role == Role::Visible && !run.pieces.contains(&i);
+        let from_end = |point: &Vec2| (point - run.ends[end]).norm();
+        let outer = |i: usize| {
+            figure.pieces[i].ends().into_iter().min_by(|a, b| from_end(a).total_cmp(&from_end(b))).unwrap_or_default()
+        };
+        let inward = run.pieces.iter().copied().sorted_by(|&a, &b| from_end(&outer(a)).total_cmp(&from_end(&outer(b))));
+        let free = inward.take_while(|&i| !figure.near(&outer(i), 1.7 * figure.touch).iter().any(holds));
+        loose.extend(free.filter(|&i| figure.pieces[i].role == Role::Visible));
+    }
+    figure.demote(&loose, Role::Doubtful);
+}
+
 /// The thin circle of a thread lies just where the edge of a wider hole would, and must not pass for that.
 pub fn threads(figure: &mut Figure, rings: &[Ring]) {
     let is_drawn = |ring: &&Ring, role: Role| ring.share > 0.6 && figure.pieces[ring.pieces[0]].role == role;

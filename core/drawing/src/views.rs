@@ -4,7 +4,7 @@ use cadreview_geometry::{Bounds, Vec2};
 use itertools::Itertools;
 
 use crate::circle::{Circle, Ring};
-use crate::page::{bounds, holds};
+use crate::page::{Pattern, bounds, holds};
 use crate::pieces::{Figure, Role};
 
 /// Anything smaller is a letter or a symbol, unless it completes a view.
@@ -110,11 +110,16 @@ fn rims(figure: &Figure, rings: &[Ring]) -> Vec<Circle> {
         let slack = 1.5 * figure.touch + 0.02 * radius;
         let (ending, crossing) = reaches
             .fold((0, 0), |(a, b), reach| (a + usize::from(reach.abs() < slack), b + usize::from(reach > slack)));
-        ending >= 2 && crossing == 0
+        ending >= 2
+            && crossing == 0
+            && (ring.share > 0.85 || figure.pieces[ring.pieces[0]].pattern == Pattern::Solid && ring.pieces.len() < 8)
     };
     rings
         .iter()
-        .filter(|ring| ring.share > 0.85 && ring.circle.radius > SMALLEST / 2.0)
+        .filter(|ring| {
+            ring.share > if figure.pieces[ring.pieces[0]].thin { 0.25 } else { 0.85 }
+                && ring.circle.radius > SMALLEST / 2.0
+        })
         .filter(is_rim)
         .map(|ring| ring.circle)
         .collect()

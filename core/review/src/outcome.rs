@@ -101,5 +101,12 @@ pub fn shown_triangles(lineup: &Lineup, model: &Model) -> Option<Vec<u32>> {
     });
     let views: Vec<_> =
         views.collect::<Option<_>>().filter(|views: &Vec<_>| views.iter().any(|view| view.picture.paper.is_some()))?;
-    Some(views.iter().flat_map(|view| view.all_strokes(model)).flat_map(|stroke| stroke.faces).collect())
+    Some(
+        views
+            .iter()
+            .flat_map(|view| view.all_strokes(model))
+            .filter(|stroke| !stroke.behind)
+            .flat_map(|stroke| stroke.faces)
+            .collect(),
+    )
 }

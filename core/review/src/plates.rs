@@ -142,7 +142,7 @@ fn add(overlay: &mut Overlay, sighting: &Sighting, standing: &Standing, camera: 
     let spots = clusters(&marks, sighting.view.span().min(1500.0) / 40.0).into_iter().filter(|group| group.len() > 2);
     let spots = spots.map(|group| group.iter().map(|mark| mark.point).collect::<Bounds>());
     overlay.spots.extend(spots.map(|area| placed([area.min.xy(), area.max.xy()])));
-    overlay.model.extend(draw::joined(&lines).map(placed));
+    overlay.model.extend(draw::joined(&lines, if paper.is_some() { Role::Possible } else { Role::Likely }).map(placed));
     overlay.extra.extend(extra.into_iter().map(placed));
     overlay.missing.extend(missing.into_iter().map(placed));
 }

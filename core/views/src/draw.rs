@@ -30,11 +30,11 @@ pub fn png(picture: &RgbImage) -> Vec<u8> {
     bytes.into_inner()
 }
 
-/// The ends of each unbroken stretch of an edge that is likely to be drawn.
-pub fn joined(strokes: &[Stroke]) -> impl Iterator<Item = [Vec2; 2]> {
+/// The ends of each unbroken stretch of an edge, of role `least` or better.
+pub fn joined(strokes: &[Stroke], least: Role) -> impl Iterator<Item = [Vec2; 2]> {
     let follows =
         |a: &Stroke, b: &Stroke| (a.ends, a.faces) == (b.ends, b.faces) && (a.pixel - b.pixel).norm() < 1.5 * a.length;
-    strokes.chunk_by(follows).filter(|run| run[0].role >= Role::Likely).map(|run| {
+    strokes.chunk_by(follows).filter(move |run| run[0].role >= least).map(|run| {
         let half = run[0].heading * run[0].length / 2.0;
         [run[0].pixel - half, run[run.len() - 1].pixel + half]
     })
@@ -43,7 +43,7 @@ pub fn joined(strokes: &[Stroke]) -> impl Iterator<Item = [Vec2; 2]> {
 pub fn line_svg(mesh: &Mesh) -> String {
     let lines = strokes(&Surface::new(mesh.clone()), &usual_view(mesh), Style::Opaque, 1.0, Role::Possible);
     let mut path = String::new();
-    for [from, to] in joined(&lines) {
+    for [from, to] in joined(&lines, Role::Likely) {
         let _ = write!(path, "M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y);
     }
     let (width, height) = SIZE;

@@ -52,6 +52,8 @@ pub struct Stroke {
     /// In pixels.
     pub length: f64,
     pub role: Role,
+    /// Whether it is seen only because it lies right behind an outline.
+    pub behind: bool,
 }
 
 /// Cosines of 35°, 29° and 19°. Drawing programs put the limit of a crease between 20° and 30°.
@@ -116,10 +118,12 @@ pub fn strokes(
                 continue;
             }
             let raster = raster.as_ref().filter(|_| !on_cut);
-            let seen = raster.map_or(Some(role), |r| seen_as(r, surface, camera, style, &at, &heading));
-            if let Some(role) = seen.map(|seen| seen.min(role)).filter(|&role| role >= least) {
+            let seen = raster.map_or(Some((role, false)), |r| seen_as(r, surface, camera, style, &at, &heading));
+            if let Some((role, behind)) =
+                seen.map(|(seen, behind)| (seen.min(role), behind)).filter(|seen| seen.0 >= least)
+            {
                 let along = share * zoom_b / (share * zoom_b + (1.0 - share) * zoom_a);
-                found.push(Stroke { ends, faces, along, pixel: at.xy(), heading, length: piece, role });
+                found.push(Stroke { ends, faces, along, pixel: at.xy(), heading, length: piece, role, behind });
             }
         }
     }
@@ -163,7 +167,7 @@ fn role_on_smooth(surface: &Surface, edge: &Edge, eye: &Vec3, folds: bool) -> Op
     Some(folds.then_some(if is_outline { Role::Certain } else { Role::Possible }))
 }
 
-/// What the faces on either side of a point leave of the line through it.
+/// What the faces on either side of a point leave of the line through it, and whether one of them lies in front.
 fn seen_as(
     raster: &Raster,
     surface: &Surface,
@@ -171,10 +175,11 @@ fn seen_as(
     style: Style,
     at: &Vec3,
     heading: &Vec2,
-) -> Option<Role> {
+) -> Option<(Role, bool)> {
     let across = Vec2::new(-heading.y, heading.x) * raster.step * 0.8;
     let sides = [at.xy() + across, at.xy() - across].map(|pixel| raster.face_at(&pixel));
-    if sides.iter().all(|side| side.is_some_and(|face| raster.hides(face, at))) {
+    let hidden = sides.map(|side| side.is_some_and(|face| raster.hides(face, at)));
+    if hidden == [true; 2] {
         return None;
     }
     let steps = |sides: [Option<usize>; 2]| match sides
@@ -187,5 +192,5 @@ fn seen_as(
     // A face less than a pixel wide comes out as dashes, or not at all.
     let wider = || [2.0, -2.0].map(|side| raster.face_at(&(at.xy() + across * side)));
     let shows = style != Style::Shaded || steps(sides) && steps(wider());
-    Some(if shows { Role::Certain } else { Role::Possible })
+    Some((if shows { Role::Certain } else { Role::Possible }, hidden != [false; 2]))
 }

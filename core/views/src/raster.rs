@@ -5,6 +5,8 @@ use cadreview_geometry::{Mesh, Vec2, Vec3};
 const NOTHING: u32 = u32::MAX;
 /// A wild camera must not cost gigabytes: the raster grows coarser instead.
 const LONGEST_SIDE: f64 = 4096.0;
+/// Telling which lines are hidden needs no more than this.
+const LONGEST_FOR_LINES: f64 = 760.0;
 
 pub struct Raster {
     origin: Vec2,
@@ -26,7 +28,7 @@ impl Raster {
     pub fn behind(mesh: &Mesh, projected: &[Vec3], step: f64, cut: Option<f64>) -> Raster {
         let limit = cut.map_or(f32::INFINITY, |cut| cut as f32);
         let bounds: cadreview_geometry::Bounds = projected.iter().copied().collect();
-        let step = step.max(bounds.size().xy().max() / LONGEST_SIDE);
+        let step = step.max(bounds.size().xy().max() / if step < 1.0 { LONGEST_SIDE } else { LONGEST_FOR_LINES });
         let origin = (bounds.min.xy() / step).map(f64::floor) * step;
         let cells = (bounds.max.xy() - origin) / step;
         let (width, height) = (cells.x as usize + 1, cells.y as usize + 1);

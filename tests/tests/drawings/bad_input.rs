@@ -5,13 +5,19 @@ use cadreview_tests::{Folder, repository};
 use crate::parts::{drilled, folder_of};
 use crate::plate::{FIGURES, PROGRAM, drawing};
 
-fn pdf(contents: &str, trailer: &str) -> String {
-    format!(
-        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
-         3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 842 595]/Contents 4 0 R>>endobj\n\
-         4 0 obj<</Length {}>>stream\n{contents}\nendstream endobj\ntrailer<</Root 1 0 R{trailer}>>\n%%EOF\n",
-        contents.len()
-    )
+/// Of one empty page.
+fn pdf(trailer: &str) -> String {
+    let objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 842 595]>>",
+    ];
+    let (mut body, mut table) = (String::from("%PDF-1.4\n"), String::from("xref\n0 4\n0000000000 65535 f \n"));
+    for (object, number) in objects.into_iter().zip(1..) {
+        table += &format!("{:010} 00000 n \n", body.len());
+        body += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    format!("{body}{table}trailer\n<</Size 4/Root 1 0 R{trailer}>>\nstartxref\n{}\n%%EOF\n", body.len())
 }
 
 #[test]
@@ -19,10 +25,8 @@ fn a_file_that_cannot_be_read_says_why() {
     let folder =
         Folder::with(&[("plate.scad", PROGRAM), ("empty.dxf", ""), ("text.pdf", "a letter"), ("open.svg", "<svg><g>")]);
     let key = "ab".repeat(32);
-    folder.write(
-        "locked.pdf",
-        pdf("", &format!("/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{key}>/U<{key}>>>")),
-    );
+    folder
+        .write("locked.pdf", pdf(&format!("/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{key}>/U<{key}>>>")));
     for (name, whole) in [("cut.pdf", "examples/angle/angle.pdf"), ("cut.dxf", "tests/drawings/angle.dxf")] {
         let bytes = std::fs::read(repository(whole)).unwrap();
         folder.write(name, &bytes[..bytes.len() * 9 / 10]);
@@ -54,7 +58,7 @@ fn a_block_that_holds_itself_is_refused() {
 
 #[test]
 fn a_page_without_views_is_inconclusive_even_beside_a_good_one() {
-    let folder = Folder::with(&[("plate.scad", PROGRAM), ("blank.pdf", &pdf("", "")), ("good.svg", &drawing(FIGURES))]);
+    let folder = Folder::with(&[("plate.scad", PROGRAM), ("blank.pdf", &pdf("")), ("good.svg", &drawing(FIGURES))]);
     let review = folder.json(&["review", "plate.scad", "good.svg", "blank.pdf"], 1);
     assert_eq!(
         (review["verdict"].as_str(), review["reason"].as_str()),

@@ -137,7 +137,10 @@ fn reading(text: &str) -> Option<Reading> {
 
 /// What a tidied text may mean, likeliest first. Only the length of its line can tell `10x6` from `4x10`.
 pub fn readings(text: &str, recognised: bool) -> Vec<Reading> {
-    let own = reading(text);
+    // Two figures that were recognised as one word are neither.
+    let is_two = recognised
+        && text.as_bytes().array_windows().any(|[a, b, c]| a.is_ascii_digit() && *b == b' ' && c.is_ascii_digit());
+    let own = reading(text).filter(|_| !is_two || text.contains(['/', 'M', '±', '+', '-']));
     let swapped = own
         .filter(|own| own.kind == Kind::Length)
         .and_then(|_| text.split_once('x'))

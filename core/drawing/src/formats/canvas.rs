@@ -153,10 +153,11 @@ impl Canvas {
         let centre = origin + along * advance / 2.0 + Vec2::new(along.y, -along.x) * height / 2.0;
         let text = Text { words: words.into(), centre, along, length: advance, height, confidence: None };
         let follows = |last: &&mut Text| {
-            let fits = |lead: Vec2| lead.x.abs() < 0.45 * height && lead.y.abs() < 0.1 * height;
+            let fits = |lead: Vec2| (-0.6 * height..0.55 * height).contains(&lead.x) && lead.y.abs() < 0.1 * height;
             last.lead_to(&text).is_some_and(fits) && (last.height / height - 1.0).abs() < 0.1
         };
         match self.page.texts.last_mut().filter(follows) {
+            Some(last) if last.lead_to(&text).is_some_and(|lead| lead.x > 0.3 * height) => last.append(" ", &text),
             Some(last) => last.append("", &text),
             None => self.page.texts.push(text),
         }

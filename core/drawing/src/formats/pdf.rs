@@ -111,6 +111,8 @@ impl<'a> Device<'a> for Plotter {
             };
             let origin = vector(placing * Point::ZERO);
             let [along, up] = [(1.0, 0.0), (0.0, 1.0)].map(|unit| vector(placing * Point::from(unit)) - origin);
+            // Qt writes its spaces as tabs.
+            let words = words.map(|words| words.replace(char::is_whitespace, " "));
             match (words.filter(|words| !words.contains(char::is_control)), &**glyph) {
                 (Some(words), _) => {
                     let advance = advance.map_or(EM / 2.0, f64::from) * along.norm();

@@ -89,8 +89,13 @@ fn draw(group: &Group, outer: Affine, canvas: &mut Canvas) {
                     let origin = vector(placing * Point::ZERO);
                     let em = vector(placing * Point::new(2048.0, 0.0)) - origin;
                     // About the width of a digit. Letters that follow one another are joined regardless.
-                    let advance =
-                        if glyph.text.starts_with([' ', '.', ',', 'i', 'l', 'I', 't', 'f']) { 0.3 } else { 0.6 };
+                    let advance = if glyph.text.starts_with([' ', '.', ',', 'i', 'l', 'I', 't', 'f']) {
+                        0.3
+                    } else if glyph.text.starts_with(|sign: char| sign.is_ascii_digit()) {
+                        0.56
+                    } else {
+                        0.75
+                    };
                     canvas.letters(&glyph.text, origin, em, advance * em.norm());
                 }
             }

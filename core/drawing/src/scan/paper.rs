@@ -58,15 +58,19 @@ pub fn is_ruled(picture: &GrayImage) -> bool {
     let (width, height) = (picture.width() as usize, picture.height() as usize);
     let usual = level(picture.iter().step_by(37).copied().collect(), 0.5) as u8;
     let inked = |x: usize, y: usize| picture.as_raw()[y * width + x].abs_diff(usual) > 60;
+    let is_paper =
+        picture.iter().step_by(37).filter(|level| level.abs_diff(usual) < 40).count() * 37 * 4 > 3 * picture.len();
     // Bands are wide enough to hold a line that is a few degrees off.
+    let (side, wide) = (width.max(height), (width.max(height) / 90).max(8));
     let longest = |bands: usize, length: usize, inked: &dyn Fn(usize, usize) -> bool| {
-        let runs = (0..bands.saturating_sub(12)).step_by(6).map(|band| {
-            let steps = (0..length).step_by(4).map(|at| (band..band + 12).filter(|&across| inked(across, at)).count());
-            let alike = steps.map(|count| (1..10).contains(&count)).dedup_with_count();
-            alike.filter(|run| run.1).map(|run| 4 * run.0).max().unwrap_or_default()
+        let runs = (0..bands.saturating_sub(wide)).step_by(wide / 2).map(|band| {
+            let steps =
+                (0..length).step_by(wide).map(|at| (band..band + wide).filter(|&across| inked(across, at)).count());
+            let alike = steps.map(|count| (1..wide - 2).contains(&count)).dedup_with_count();
+            alike.filter(|run| run.1).map(|run| wide * run.0).max().unwrap_or_default()
         });
         runs.max().unwrap_or_default()
     };
-    let least = width.max(height) / 16;
-    longest(height, width, &|y, x| inked(x, y)) > least && longest(width, height, &inked) > least
+    let [level, upright] = [longest(height, width, &|y, x| inked(x, y)), longest(width, height, &inked)];
+    is_paper && level.max(upright) > side / 6 && level.min(upright) > side / 10
 }

@@ -96,7 +96,7 @@ impl<'g> Callout<'g> {
         let (features, calipers) = match (form, calipers) {
             (Form::Unchecked(reason), _) => return Check::not(reason),
             (_, None) => return Check::not("its view was not lined up"),
-            (_, Some(calipers)) if calipers.view.camera.rotation.row(2).abs().min() > 0.1 => {
+            (_, Some(calipers)) if calipers.view.rules.pictorial => {
                 return Check::not("it stands in a pictorial view");
             }
             (Form::Linear { ends, along }, Some(calipers)) => (vec![calipers.linear(ends, along, &circles)], calipers),

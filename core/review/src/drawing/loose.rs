@@ -22,11 +22,15 @@ impl<'r> Board<'_, 'r> {
             (own.hatched || is_large && self.sheet.may_hide_sections(), &|| Some(self.place_section(view, found))),
             (is_large, &|| self.place_turned(view)),
             (own.rim.is_none() && own.scale.is_some(), &|| self.place_detail(view, found)),
-            (is_large && own.rim.is_none(), &|| self.place_anyhow(view)),
+            (is_large && own.rim.is_none(), &|| self.place_anyhow(view, found)),
         ];
         let mut best: Option<Sighting> = None;
         for (_, way) in ways.into_iter().filter(|way| way.0) {
-            if self.deadline.passed() || best.as_ref().is_some_and(|best| best.comparison.agreement() > 0.97) {
+            if self.deadline.passed()
+                || best
+                    .as_ref()
+                    .is_some_and(|best| best.comparison.agreement() > if own.hatched { super::LINED_UP } else { 0.97 })
+            {
                 break;
             }
             best = best
@@ -58,11 +62,14 @@ impl<'r> Board<'_, 'r> {
         let turns = survey
             .square
             .iter()
-            .flat_map(|turn| [*turn, isometric * turn])
-            .chain(slanted.flat_map(|axes| quarter_turns(&axes)));
+            .flat_map(|turn| [(*turn, false), (isometric * turn, true)])
+            .chain(slanted.flat_map(|axes| quarter_turns(&axes)).map(|turn| (turn, false)));
         let own = self.sheet.views[view].scale;
         let scales = [own.or(self.sheet.scale), own].into_iter().dedup();
-        let starts = iproduct!(turns.collect_vec(), scales).map(|(turn, scale)| self.start(view, turn, scale));
+        let starts = iproduct!(turns.collect_vec(), scales).map(|((turn, pictorial), scale)| {
+            let start = self.start(view, turn, scale);
+            PictureView { rules: Rules { pictorial, ..start.rules }, ..start }
+        });
         self.best_of(
             starts
                 .collect_vec()
@@ -75,10 +82,14 @@ impl<'r> Board<'_, 'r> {
     }
 
     /// From any direction, as a dimetric or trimetric view is.
-    fn place_anyhow(&self, view: usize) -> Option<Sighting<'r>> {
-        let mut sighting = locate_parallel(&self.pictures[view], self.survey.model, self.deadline)?;
+    fn place_anyhow(&self, view: usize, found: &[Option<Sighting<'r>>]) -> Option<Sighting<'r>> {
+        // What is up in most of the other views is up in this one.
+        let ups = Self::placed(found).map(|(_, other)| other.camera.rotation.row(1).transpose()).collect_vec();
+        let up = ups.iter().max_by_key(|up| ups.iter().filter(|other| other.dot(up) > 0.99).count());
+        let mut sighting =
+            locate_parallel(&self.pictures[view], self.survey.model, *up.unwrap_or(&Vec3::z()), self.deadline);
         if let View::Picture(view) = &mut sighting.view {
-            view.rules.freedom = Freedom::Parallel;
+            view.rules.pictorial = true;
         }
         Some(sighting)
     }
@@ -95,12 +106,11 @@ impl<'r> Board<'_, 'r> {
                 freedom: Freedom::Shift,
                 cut: parent.rules.cut.filter(|cut| cut.step.is_none()),
                 window: Some(window),
+                ..parent.rules
             };
             PictureView { picture, rules, ..*parent }.moving((from, 1.0), (picture.bounds.centre().xy(), times))
         };
-        let stated = |parent: &PictureView| {
-            own.scale.map(|scale| scale * paper.zoom / self.unit.millimetres() / parent.camera.scale)
-        };
+        let stated = |parent: &PictureView| own.scale.map(|scale| scale * paper.zoom / self.unit / parent.camera.scale);
         let marks = self.sheet.pieces.iter().filter(|piece| matches!(piece.role, Role::Hidden | Role::Doubtful));
         let marks = marks.filter_map(|piece| piece.arc.filter(|arc| piece.length > 1.5 * arc.radius));
         let marked = iproduct!(marks, rim).filter_map(|(mark, rim)| {

@@ -65,11 +65,27 @@ fn lay_page(sheet: &Sheet, page: usize, survey: &Survey, ignored_mm: f64, deadli
     let (model, unit) = (survey.model, unit(sheet, survey.model));
     let mut pictures: Vec<Picture> =
         sheet.views.par_iter().map(|view| tracing::picture(sheet, view, ignored_mm)).collect();
-    let board = projections::Board { sheet, pictures: &pictures, survey, unit, deadline };
+    let mut board = projections::Board { sheet, pictures: &pictures, survey, unit: unit.millimetres(), deadline };
     let (tied, apart) = board.groups();
     let mut found: Vec<Option<Sighting>> = vec![None; pictures.len()];
-    for group in &tied {
+    let mut is_resized = false;
+    for (n, group) in tied.iter().enumerate() {
         group.iter().zip(board.place_group(group, &found)).for_each(|(&view, sighting)| found[view] = Some(sighting));
+        // If the leading views show the model at another size than they say, so do the others.
+        let mut free =
+            projections::Board::placed(&found).filter(|(_, view)| n == 0 && view.rules.freedom == Freedom::Zoom);
+        if let Some(own) =
+            free.find_map(|(n, view)| Some(sheet.views[n].scale? * view.picture.paper?.zoom / view.camera.scale))
+        {
+            (board.unit, is_resized) = (own, true);
+        }
+    }
+    // The only view of a sheet may be a pictorial one.
+    if let Some(&[only]) = tied.first().map(Vec::as_slice)
+        && found[only].as_ref().is_some_and(|it| it.comparison.agreement() < LINED_UP)
+    {
+        let other = board.place_apart(only, &vec![None; found.len()]).filter(|it| it.comparison.agreement() > LINED_UP);
+        found[only] = other.or(found[only].take());
     }
     // A figure or a symbol may stand in line with a thin view by chance.
     let longest = pictures.iter().map(Picture::length).fold(0.0, f64::max);
@@ -94,7 +110,11 @@ fn lay_page(sheet: &Sheet, page: usize, survey: &Survey, ignored_mm: f64, deadli
         found[view] = sighting.filter(|sighting| sighting.comparison.agreement() > LINED_UP);
     }
     let poses = found.iter().map(|sighting| match sighting.as_ref()?.view {
-        View::Picture(view) => Some(Pose { style: style(view, model), ..view.pose() }),
+        View::Picture(view) if is_resized && view.rules.window.is_some() => None,
+        View::Picture(mut view) => {
+            view.rules.freedom = view.rules.freedom.max(if is_resized { Freedom::Zoom } else { Freedom::Shift });
+            Some(Pose { style: style(view, sheet, model), ..view.pose() })
+        }
         View::Shape(_) => None,
     });
     let poses = poses.collect_vec();
@@ -125,14 +145,16 @@ fn kind(pose: &Pose) -> result::ViewKind {
     match pose.rules {
         rules if rules.window.is_some() => result::ViewKind::Detail,
         rules if rules.cut.is_some() => result::ViewKind::Section,
-        _ if pose.camera.rotation.row(2).abs().min() > 0.1 => result::ViewKind::Pictorial,
+        rules if rules.pictorial => result::ViewKind::Pictorial,
         _ => result::ViewKind::Projection,
     }
 }
 
 /// Whether the view draws its hidden edges.
-fn style(view: PictureView, model: &Model) -> Style {
-    if view.rules.cut.is_some() {
+fn style(view: PictureView, sheet: &Sheet, model: &Model) -> Style {
+    // With one pen, or in a scan, hidden edges may pass for visible ones.
+    let may_be_bold = sheet.has_one_pen || sheet.page.scan.is_some();
+    if view.rules.cut.is_some() || !may_be_bold && view.picture.dashed_length() == 0.0 {
         return Style::Opaque;
     }
     let [opaque, clear] = [Style::Opaque, Style::SeeThrough].map(|style| PictureView { style, ..view }.compare(model));
@@ -141,5 +163,8 @@ fn style(view: PictureView, model: &Model) -> Style {
     let undrawn = (clear.extra - opaque.extra) / view.picture.dashed_length().max(1.0);
     let are_hidden =
         dashed > 3.0 && !(opaque.agreement() > 0.95 && undrawn > 0.3 && view.dashes_explained(model) < 0.2);
-    if are_hidden || clear.wrong() < 0.8 * opaque.wrong() { Style::SeeThrough } else { Style::Opaque }
+    let are_bold = may_be_bold
+        && clear.missing < 0.8 * opaque.missing
+        && clear.wrong() < if sheet.has_one_pen { 1.5 } else { 0.8 } * opaque.wrong();
+    if are_hidden || are_bold { Style::SeeThrough } else { Style::Opaque }
 }

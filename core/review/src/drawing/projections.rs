@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use cadreview_drawing::{Form, Sheet, Unit};
+use cadreview_drawing::{Form, Sheet};
 use cadreview_geometry::Vec3;
 use cadreview_task::Deadline;
 use cadreview_views::{Mat3, Style};
@@ -18,13 +18,16 @@ const STRAY: f64 = 0.55;
 /// In rough cost for each view: turns within this of the best are compared closely.
 const CLOSE: f64 = 0.2;
 const MOST_TRIED: usize = 16;
+/// In rough cost: what it takes to believe that one sheet has both angles.
+const MIXED: f64 = 0.1;
 
 /// A sheet, and the model that is to be laid on it.
 pub struct Board<'a, 'r> {
     pub sheet: &'a Sheet,
     pub pictures: &'r [Picture],
     pub survey: &'a Survey<'a>,
-    pub unit: Unit,
+    /// The model's millimetres for each of the drawing's units.
+    pub unit: f64,
     pub deadline: Deadline,
 }
 
@@ -70,7 +73,7 @@ impl<'r> Board<'_, 'r> {
     /// The view at a scale of the sheet, or at the one that fills it.
     pub fn start(&self, view: usize, rotation: Mat3, scale: Option<f64>) -> PictureView<'r> {
         let picture = &self.pictures[view];
-        let pixels = scale.zip(picture.paper).map(|(scale, paper)| scale * paper.zoom / self.unit.millimetres());
+        let pixels = scale.zip(picture.paper).map(|(scale, paper)| scale * paper.zoom / self.unit);
         let rules =
             Rules { freedom: if pixels.is_some() { Freedom::Shift } else { Freedom::Zoom }, ..Rules::default() };
         PictureView {
@@ -89,8 +92,7 @@ impl<'r> Board<'_, 'r> {
         let (View::Picture(view), true) = (opaque.view, !opaque.comparison.matches) else {
             return opaque;
         };
-        let has_one_pen =
-            view.rules.cut.is_none() && view.picture.dashed_length() == 0.0 && self.sheet.may_hide_sections();
+        let has_one_pen = view.rules.cut.is_none() && view.picture.dashed_length() == 0.0 && self.sheet.has_one_pen;
         let clear =
             has_one_pen.then(|| View::Picture(PictureView { style: Style::SeeThrough, ..view }).sighting(model));
         clear.filter(|clear| clear.comparison.cost < opaque.comparison.cost).unwrap_or(opaque)
@@ -104,7 +106,9 @@ impl<'r> Board<'_, 'r> {
         let mut sightings = self.place_whole(&whole, scale);
         // A model of the right shape and the wrong size is lined up at its own; the dimensions then tell.
         if scale.is_some() && !whole.is_empty() && agreement(&sightings) < 0.85 {
-            sightings = Some(self.place_whole(&whole, None)).filter(|free| agreement(free) > 0.97).unwrap_or(sightings);
+            sightings = Some(self.place_whole(&whole, None))
+                .filter(|free| agreement(free) > 0.97_f64.min(agreement(&sightings).max(0.45) + 0.35))
+                .unwrap_or(sightings);
         }
         let mut found = found.to_vec();
         whole.iter().zip(sightings).for_each(|(&view, sighting)| found[view] = Some(sighting));
@@ -137,8 +141,8 @@ impl<'r> Board<'_, 'r> {
             || tied.any(|((_, other), axis)| other.camera.rotation.row(axis).dot(&turn.row(axis)) > 0.999)
     }
 
-    /// Each view's turn, if the first has this one. `angle` is 1 for third angle and -1 for first.
-    fn implied(&self, views: &[usize], front: usize, turn: Mat3, angle: f64) -> Vec<Option<Mat3>> {
+    /// Each view's turn, if `front` has this one. For each axis, `angles` has 1 for third angle and -1 for first.
+    fn implied(&self, views: &[usize], front: usize, turn: Mat3, angles: [f64; 2]) -> Vec<Option<Mat3>> {
         let mut turns = views.iter().map(|&view| (view == front).then_some(turn)).collect_vec();
         let middle = |n: usize| self.sheet.views[views[n]].bounds.centre();
         loop {
@@ -151,7 +155,7 @@ impl<'r> Board<'_, 'r> {
             let Some(pair @ (from, to, axis)) = pairs.min_by(|a, b| gap(a).abs().total_cmp(&gap(b).abs())) else {
                 return turns;
             };
-            let side = angle * gap(&pair).signum() * [1.0, -1.0][axis];
+            let side = angles[axis] * gap(&pair).signum() * [1.0, -1.0][axis];
             turns[to] = turns[from].map(|turn| neighbour(&turn, axis, side));
         }
     }
@@ -173,15 +177,23 @@ impl<'r> Board<'_, 'r> {
             .map(|turns| turns.iter().position_min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
             .collect_vec();
         let usual = facing(&-Vec3::y(), &Vec3::z()).unwrap_or_default();
-        let choices = iproduct!(square, [1.0, -1.0]).map(|(turn, angle)| {
-            let each = self.implied(views, front, *turn, angle).into_iter().zip(&rough).zip(&best).map(
+        let choices = iproduct!(square, [[1.0; 2], [-1.0; 2], [1.0, -1.0], [-1.0, 1.0]]).map(|(turn, angles)| {
+            let each = self.implied(views, front, *turn, angles).into_iter().zip(&rough).zip(&best).map(
                 |((turn, rough), &best)| {
                     let own = turn.and_then(|turn| square.iter().position(|other| is_same_turn(other, &turn)));
                     let stays = |&own: &usize| rough[best].0 > 0.35 || rough[own].0 < rough[best].0 + STRAY;
-                    own.filter(stays).map_or((best, rough[best].0 + STRAY), |own| (own, rough[own].0))
+                    own.filter(stays).map_or((best, rough[best].0 + STRAY, true), |own| (own, rough[own].0, false))
                 },
             );
-            let (turns, costs): (Vec<usize>, Vec<f64>) = each.unzip();
+            let (turns, costs, strayed): (Vec<usize>, Vec<f64>, Vec<bool>) = each.multiunzip();
+            // A view that was dragged to the other side of its parent seems to be in the other angle.
+            let mixed = if angles[0] == angles[1] { 0.0 } else { MIXED };
+            let penalty: f64 = views
+                .iter()
+                .zip(strayed)
+                .filter(|it| it.1)
+                .map(|(&view, _)| STRAY * self.pictures[view].length())
+                .sum();
             // Most parts are modelled as they are drawn, and a near tie must not turn them.
             let is_from_below = turns.iter().any(|&turn| square[turn].m33 < -0.999);
             let upright = if is_same_turn(turn, &usual) {
@@ -192,7 +204,14 @@ impl<'r> Board<'_, 'r> {
                 1.0
             };
             let odds = upright * if is_from_below { 1.0 } else { 0.8 };
-            (odds * (costs.iter().sum::<f64>() / views.len() as f64 + 0.05), odds, turns)
+            (
+                odds * (costs.iter().sum::<f64>() / views.len() as f64 + 0.05) + mixed,
+                (
+                    odds,
+                    penalty + mixed * views.iter().map(|&view| self.pictures[view].length()).fold(f64::MAX, f64::min),
+                ),
+                turns,
+            )
         });
         let choices = choices.sorted_by(|a, b| a.0.total_cmp(&b.0)).unique_by(|choice| choice.2.clone()).collect_vec();
         let sighted = rough.iter().map(|turns| turns.iter().map(|_| OnceLock::new()).collect_vec()).collect_vec();
@@ -202,8 +221,11 @@ impl<'r> Board<'_, 'r> {
             let strays = (view.picture.dashed_length() > 0.0).then(|| view.drawn_hidden(self.survey.model));
             (sighting, strays.iter().flatten().map(|stroke| stroke.length).sum::<f64>())
         };
+
         let mut chosen: Option<(f64, Vec<Sighting>)> = None;
-        for (_, odds, turns) in choices.iter().take_while(|choice| choice.0 < choices[0].0 + CLOSE).take(MOST_TRIED) {
+        for (_, (odds, penalty), turns) in
+            choices.iter().take_while(|choice| choice.0 < choices[0].0 + CLOSE).take(MOST_TRIED)
+        {
             let each = turns
                 .par_iter()
                 .enumerate()
@@ -213,8 +235,10 @@ impl<'r> Board<'_, 'r> {
             if strays < 20.0 && sightings.iter().all(|sighting| sighting.comparison.matches) {
                 return sightings;
             }
-            let cost = odds
-                * (strays + sightings.iter().map(|it| it.comparison.wrong() + 0.01 * it.comparison.cost).sum::<f64>());
+            let cost = penalty
+                + odds
+                    * (strays
+                        + sightings.iter().map(|it| it.comparison.wrong() + 0.01 * it.comparison.cost).sum::<f64>());
             chosen = chosen.filter(|chosen| chosen.0 <= cost).or(Some((cost, sightings)));
             if self.deadline.passed() {
                 break;

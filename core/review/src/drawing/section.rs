@@ -68,8 +68,7 @@ impl<'r> Board<'_, 'r> {
         let others = Self::placed(found).filter(|(other, _)| *other != view).collect_vec();
         // It has the size that the views in line with it were found at.
         let fitted = others.iter().find(|(other, _)| (0..2).any(|axis| self.sheet.are_projections(view, *other, axis)));
-        let fitted = fitted
-            .and_then(|(_, other)| Some(other.camera.scale / other.picture.paper?.zoom * self.unit.millimetres()));
+        let fitted = fitted.and_then(|(_, other)| Some(other.camera.scale / other.picture.paper?.zoom * self.unit));
         let scale = fitted.or(self.sheet.views[view].scale).or(self.sheet.scale);
         let cuts = self.survey.square.iter().filter(|turn| self.is_in_line(view, turn, found)).flat_map(|turn| {
             let depths = self.depths(&turn.row(2).transpose(), found);
@@ -83,8 +82,12 @@ impl<'r> Board<'_, 'r> {
                 },
             );
         let rough: Vec<_> = rough.collect();
+        // A hatched view is a section even if the model's error is as plain without the cut.
+        let is_whole = |it: &Sighting| matches!(it.view, View::Picture(view) if view.rules.cut.is_none());
+        let cost =
+            |it: &Sighting| it.comparison.cost * if is_whole(it) && self.sheet.views[view].hatched { 2.0 } else { 1.0 };
         let cheaper = |a: &Sighting, b: &Sighting| {
-            (!a.comparison.matches).cmp(&!b.comparison.matches).then(a.comparison.cost.total_cmp(&b.comparison.cost))
+            (!a.comparison.matches).cmp(&!b.comparison.matches).then(cost(a).total_cmp(&cost(b)))
         };
         let close = best_distinct(rough.clone(), 6, |_, _| false).into_par_iter().map(|view| self.sighted(view));
         let mut best = close.min_by(cheaper).unwrap_or_else(|| self.sighted(self.start(view, Mat3::identity(), scale)));

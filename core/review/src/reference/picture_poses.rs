@@ -75,12 +75,8 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
 }
 
 /// For a view of a drawing that lies along no axis.
-pub fn locate_parallel<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Option<Sighting<'r>> {
-    let each = [Vec3::z(), Vec3::y()]
-        .into_iter()
-        .map(|up| search(picture, model, (Style::Opaque, Freedom::Parallel), up, deadline).swap_remove(0));
-    each.take_while_inclusive(|best| best.comparison.agreement() < 0.9)
-        .min_by(|a, b| a.comparison.cost.total_cmp(&b.comparison.cost))
+pub fn locate_parallel<'r>(picture: &'r Picture, model: &Model, up: Vec3, deadline: Deadline) -> Sighting<'r> {
+    search(picture, model, (Style::Opaque, Freedom::Parallel), up, deadline).swap_remove(0)
 }
 
 /// About `count` of the points that a model must explain.

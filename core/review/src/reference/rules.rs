@@ -60,6 +60,8 @@ pub struct Rules {
     pub freedom: Freedom,
     pub cut: Option<Cut>,
     pub window: Option<Window>,
+    /// Whether it looks at the part from a corner, so that no length in it is true.
+    pub pictorial: bool,
 }
 
 impl Rules {

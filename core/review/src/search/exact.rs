@@ -73,6 +73,7 @@ impl<'r> Search<'_, 'r> {
             let Some((mut more, _)) = self.with_best(&fixes, &bench, &ranked) else { break };
             if let Some(new) = more.get_mut(fixes.len()) {
                 new.story.by_dimension(&evidence.callouts[first], &checks[first]);
+                new.is_open = false;
             }
             let next = ranked.swap_remove(0).1.state;
             drop(scene);

@@ -84,7 +84,10 @@ impl<'r> Bench<'_, 'r> {
             return None;
         }
         let model = workshop.build(&root)?;
-        let afar = base.lineup.agreement() < 0.8 && outline_changed(&base.model.surface.bounds, &model.surface.bounds);
+        // Where the lines match already, a dimension has asked for another size.
+        let is_adrift =
+            base.lineup.agreement() < 0.8 && outline_changed(&base.model.surface.bounds, &model.surface.bounds);
+        let afar = is_adrift || base.lineup.matches();
         let lineup = Lineup::follow(views, &model, afar);
         Some(Trial {
             lead: lead.clone(),

@@ -5,7 +5,7 @@ mod moves;
 mod wording;
 
 use cadreview_geometry::{Bounds, FaceMesh, FaceSurface, SurfaceKind, Vec3};
-use cadreview_protocol::result::{Finding, Reviewed, Verdict};
+use cadreview_protocol::result::{Finding, Reviewed, Status, Verdict};
 use cadreview_task::{Deadline, Progress};
 use cadreview_views::Surface;
 use itertools::Itertools;
@@ -19,6 +19,8 @@ use crate::outcome::{ALIKE, Outcome, Standing};
 use crate::reference::{Sighting, View};
 
 const MOST_FINDINGS: usize = 24;
+/// The outlines of two different parts may agree up to this much, so most dimensions must agree too.
+const SIMILAR: f64 = 0.75;
 /// In pixels of line.
 const SPECK: f64 = 24.0;
 
@@ -131,9 +133,12 @@ pub fn review(brep: &Brep, givens: &[Given], wants_plates: bool, deadline: Deadl
         });
     let standing = Standing::new(&evidence, Lineup(best.collect()), model);
     progress(0.8, "finding the faces at fault");
+    let agreeing = standing.checks.iter().filter(|check| check.status == Status::Agrees).count();
+    let is_confirmed =
+        agreeing > standing.broken() || standing.lineup.0.iter().any(|it| matches!(it.view, View::Shape(_)));
     let verdict = match standing.lineup.agreement() {
         _ if standing.is_right() => Verdict::Match,
-        agreement if agreement < ALIKE => Verdict::Inconclusive,
+        agreement if agreement < ALIKE || agreement < SIMILAR && !is_confirmed => Verdict::Inconclusive,
         _ => Verdict::Differs,
     };
     let flaws = if verdict == Verdict::Differs { flaws(brep, &standing, &evidence) } else { Vec::new() };

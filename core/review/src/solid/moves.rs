@@ -85,7 +85,9 @@ impl Suspect<'_, '_> {
             off += probe.weight * f64::from(*is_off);
             mended += probe.weight * f64::from(*is_off && found.is_some());
             fresh += probe.weight * f64::from(*is_off && found.is_some_and(|found| found.1));
-            broken += probe.weight * f64::from(!is_off && found.is_none());
+            // A circle that is drawn where the feature is now must stay, whatever other one it could become.
+            let leaves = by.is_radial && by.amount.x.abs() > 0.25 * self.brep.surface(self.feature).radius;
+            broken += probe.weight * f64::from(!is_off && (found.is_none() || leaves));
         }
         (mended > 0.55 * off && fresh > 0.3 * mended && broken < 0.25 * mended)
             .then_some(0.3 * mended + 0.7 * fresh - 1.5 * broken)
