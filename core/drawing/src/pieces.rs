@@ -220,6 +220,19 @@ impl Figure {
         bounds(pieces.iter().flat_map(|&i| &self.pieces[i].points))
     }
 
+    /// Cuts a visible piece down to the points that are kept, and makes it doubtful if none are.
+    pub fn trim(&mut self, piece: usize, keeps: impl Fn(&Vec2) -> bool) {
+        let piece = &mut self.pieces[piece];
+        match piece.points.iter().filter(|point| keeps(point)).count() {
+            _ if piece.role != Role::Visible => {}
+            0 | 1 => piece.role = Role::Doubtful,
+            _ => {
+                piece.points.retain(keeps);
+                piece.length = length(&piece.points);
+            }
+        }
+    }
+
     /// Gives the pieces a role further from being an edge, unless they have one already.
     pub fn demote(&mut self, pieces: &[usize], role: Role) {
         for &i in pieces {

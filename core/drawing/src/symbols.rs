@@ -5,11 +5,12 @@ use itertools::Itertools;
 
 use crate::arrows::Arrow;
 use crate::circle::{Circle, Ring};
-use crate::page::{across, bounds};
+use crate::page::{across, bounds, nearest_on};
 use crate::pieces::{Figure, Piece, Role, Run};
 
 /// A cutting line is followed over gaps up to this long.
 const CUT_GAP: f64 = 12.0;
+const SPECK: f64 = 2.6;
 
 /// Thin lines that run through the middle of holes, or round it, and circles that run over the part's edges.
 /// Says whether it found any.
@@ -36,8 +37,14 @@ pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) -> bool {
             holes.iter().filter(is_other).any(|hole| (hole.centre - ring.circle.centre).norm() < 3.0 * figure.grain);
         let crosses = |&i: &usize| {
             let Some(run) = figure.run_of(i).filter(|_| figure.pieces[i].role == Role::Visible) else { return false };
-            let furthest = run.ends.iter().map(|end| (end - ring.circle.centre).norm()).fold(0.0, f64::max);
-            run.distance(&ring.circle.centre) < 0.9 * ring.circle.radius && furthest > 1.1 * ring.circle.radius
+            let (circle, nearest) = (ring.circle, nearest_on(&run.ends, &ring.circle.centre));
+            let passes = |end: &Vec2| {
+                let along = (0..=64).map(|step| nearest.lerp(end, f64::from(step) / 64.0));
+                let meeting = along.min_by(|a, b| circle.distance(a).total_cmp(&circle.distance(b))).unwrap_or(nearest);
+                let is_drawn = figure.near(&meeting, 1.5).iter().any(|piece| ring.pieces.contains(piece));
+                (end - circle.centre).norm() > 1.1 * circle.radius + figure.touch && is_drawn
+            };
+            (nearest - circle.centre).norm() < 0.9 * circle.radius - figure.touch && run.ends.iter().any(passes)
         };
         // Visible edges end on one another, and do not cross.
         let crossing = figure
@@ -56,20 +63,39 @@ pub fn centre_lines(figure: &mut Figure, rings: &[Ring]) -> bool {
     !found.is_empty()
 }
 
-/// An edge ends on another. In a scan, where a line drawn twice looks bold, one that ends in the open is no edge.
+/// An edge ends on another. In a scan, where a line drawn twice looks bold, what ends in the open is no edge.
 pub fn loose_ends(figure: &mut Figure) {
-    let mut loose = Vec::new();
-    for (run, end) in figure.runs.iter().filter(|run| figure.is_scan && run.length() > 3.0).cartesian_product([0, 1]) {
-        let holds = |&i: &usize| figure.pieces[i].role == Role::Visible && !run.pieces.contains(&i);
-        let from_end = |point: &Vec2| (point - run.ends[end]).norm();
-        let outer = |i: usize| {
-            figure.pieces[i].ends().into_iter().min_by(|a, b| from_end(a).total_cmp(&from_end(b))).unwrap_or_default()
-        };
-        let inward = run.pieces.iter().copied().sorted_by(|&a, &b| from_end(&outer(a)).total_cmp(&from_end(&outer(b))));
-        let free = inward.take_while(|&i| !figure.near(&outer(i), 1.7 * figure.touch).iter().any(holds));
-        loose.extend(free.filter(|&i| figure.pieces[i].role == Role::Visible));
+    if !figure.is_scan {
+        return;
     }
-    figure.demote(&loose, Role::Doubtful);
+    for (run, end) in (0..figure.runs.len()).cartesian_product([0, 1]) {
+        let (ends, pieces, touch) = (figure.runs[run].ends, figure.runs[run].pieces.clone(), figure.touch);
+        let holds = |&i: &usize| figure.pieces[i].role == Role::Visible && !pieces.contains(&i);
+        let (length, tip) = ((ends[1] - ends[0]).norm(), ends[end]);
+        let steps = (0..).map(|step| f64::from(step) * touch).take_while(|&along| length > 3.0 && along < length);
+        let is_free =
+            |along: &f64| !figure.near(&tip.lerp(&ends[1 - end], along / length), 1.7 * touch).iter().any(holds);
+        let Some(free) = steps.take_while(is_free).last() else { continue };
+        for i in pieces {
+            figure.trim(i, |point| (point - tip).norm() > free + 2.0 * touch);
+        }
+    }
+}
+
+/// Where thin lines of a scan meet or cross, and in the heads of arrows, their ink looks like a bit of bold line.
+pub fn specks(figure: &mut Figure) {
+    let is_bold = |i: usize| figure.is_scan && !figure.has_one_pen && figure.pieces[i].role == Role::Visible;
+    let alone =
+        figure.groups(is_bold, figure.touch).into_iter().filter(|group| figure.bounds(group).diagonal() < SPECK);
+    let length = |run: &Run, is_wanted: &dyn Fn(usize) -> bool| {
+        run.pieces.iter().filter(|&&i| is_wanted(i)).map(|&i| figure.pieces[i].length).sum::<f64>()
+    };
+    let on_thin = figure
+        .runs
+        .iter()
+        .filter(|run| length(run, &is_bold) < SPECK.min(length(run, &|i| figure.pieces[i].thin) / 2.0));
+    let found = alone.flatten().chain(on_thin.flat_map(|run| run.pieces.clone())).filter(|&i| is_bold(i)).collect_vec();
+    figure.demote(&found, Role::Doubtful);
 }
 
 /// The thin circle of a thread lies just where the edge of a wider hole would, and must not pass for that.

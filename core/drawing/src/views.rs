@@ -128,7 +128,7 @@ fn rims(figure: &Figure, rings: &[Ring]) -> Vec<Circle> {
 /// Largest first. `spans` are the tips and feet of the linear dimensions.
 pub fn views(figure: &Figure, rings: &[Ring], spans: &[([Vec2; 2], [Vec2; 2])], hatching: &[Bounds]) -> Vec<View> {
     let slack = 0.1 + 4.0 * figure.grain;
-    let bodies = figure.groups(|i| figure.pieces[i].role == Role::Visible, 1.3 * figure.touch);
+    let bodies = figure.groups(|i| figure.pieces[i].role == Role::Visible, 2.4 * figure.touch);
     let (mut boxes, rims) = (bodies.iter().map(|body| figure.bounds(body)).collect_vec(), rims(figure, rings));
     boxes.retain(|area| area.diagonal() > 1.0);
     let square = |rim: &Circle| bounds(&[rim.centre]).grown(rim.radius + 2.0 * figure.touch);

@@ -116,7 +116,13 @@ fn add(overlay: &mut Overlay, sighting: &Sighting, standing: &Standing, camera: 
             let missing = unexplained
                 .map(|&i| view.picture.tracing.points[i as usize])
                 .map(|point| dash(point.pixel, point.heading, 2.0));
-            (view.all_strokes(model), extra.collect(), missing.collect(), view.picture.paper)
+            // Facets and seams that a drawing may have or not are shown where it has them.
+            let is_drawn = |stroke: &Stroke| {
+                view.picture.nearest(&stroke.pixel, &stroke.heading).is_some_and(|found| found.1 < 1.0)
+            };
+            let lines =
+                view.all_strokes(model).into_iter().filter(|stroke| stroke.role > Role::Possible || is_drawn(stroke));
+            (lines.collect(), extra.collect(), missing.collect(), view.picture.paper)
         }
         (View::Shape(view), Some(camera)) => {
             let own =

@@ -109,7 +109,7 @@ fn reading(text: &str) -> Option<Reading> {
     }
     let kind = match sign {
         _ if rest.starts_with('°') || rest.contains("UN") || rest.contains("NPT") => Kind::Other,
-        "" if rest.contains('°') => Kind::Other,
+
         "Ø" | "SØ" => Kind::Diameter,
         "R" | "SR" => Kind::Radius,
         "M" => Kind::Thread,

@@ -45,7 +45,7 @@ impl Pairing {
 }
 
 fn is_usual(scale: f64, within: f64) -> Option<f64> {
-    let usual = iproduct!([1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 8.0], -3..=3, [1, -1], [1.0, 25.4]);
+    let usual = iproduct!([1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0], -3..=3, [1, -1], [1.0, 25.4]);
     let usual = usual.map(|(step, power, way, unit): (f64, i32, i32, f64)| step.powi(way) * 10f64.powi(power) * unit);
     usual
         .filter(|usual| (usual / scale - 1.0).abs() < within)
@@ -75,6 +75,13 @@ pub fn agreed(pairings: &[Pairing], exact: bool) -> Option<f64> {
         (sums.0 + pairing.drawn * pairing.drawn, sums.1 + pairing.drawn * pairing.reading.value)
     });
     let scale = drawn / written;
-    let play = fitting.iter().map(|pairing| pairing.play / pairing.drawn).fold(f64::MAX, f64::min) / 2.0;
-    Some(is_usual(scale, play.min(0.004)).filter(|_| exact).unwrap_or(scale))
+    let doubt = |pairing: &Pairing| {
+        let Reading { value, decimals, .. } = pairing.reading;
+        (pairing.play / pairing.drawn + if decimals > 0 { 0.1_f64.powi(decimals) / value } else { 0.0 }) / 2.0
+    };
+    Some(
+        is_usual(scale, fitting.iter().map(|pairing| doubt(pairing)).fold(0.008, f64::min))
+            .filter(|_| exact)
+            .unwrap_or(scale),
+    )
 }

@@ -1,6 +1,6 @@
 //! Collects the paths and letters of a vector page.
 
-use cadreview_geometry::Vec2;
+use cadreview_geometry::{Vec2, Vec3};
 use cadreview_task::{Code, Error, Result};
 use itertools::Itertools;
 use kurbo::{BezPath, PathEl, Point, Rect, Shape};
@@ -12,13 +12,26 @@ const MOST_POINTS: usize = 2_000_000;
 const LARGEST_BLOT: f64 = 16.0;
 /// Lighter lines and fills only mask what lies under them.
 const LIGHTEST_INK: f64 = 0.85;
+/// Lighter lines shade a face, and are no edges.
+const LIGHTEST_EDGE: f64 = 0.65;
+/// Dark slanted and curved lines of this length are a part, and more than a logo.
+const DARK_PART: f64 = 150.0;
 const CHORD_ERROR: f64 = 0.003;
 /// The length of the bits in which a line is held against a clip.
 const CLIP_STEP: f64 = 0.25;
 
-/// For red, green and blue from 0 to 1.
-pub fn lightness([red, green, blue]: [f64; 3], opacity: f64) -> f64 {
-    1.0 - opacity * (1.0 - (red + green + blue) / 3.0)
+/// Red, green and blue as they look on white paper, from 0 to 1.
+#[derive(Clone, Copy, Default)]
+pub struct Ink(Vec3);
+
+impl Ink {
+    pub fn new(colour: [f64; 3], opacity: f64) -> Ink {
+        Ink(Vec3::repeat(1.0).lerp(&colour.into(), opacity))
+    }
+
+    fn is_vivid(self) -> bool {
+        self.0.max() - self.0.min() > 0.45
+    }
 }
 
 /// What a list of alternating dashes and gaps stands for.
@@ -46,11 +59,20 @@ pub struct Canvas {
     pub page: Page,
     clips: Vec<(Rect, BezPath)>,
     points: usize,
+    /// For each line, whether it is in a strong colour.
+    vivid: Vec<bool>,
+    has_vivid_letters: bool,
 }
 
 impl Canvas {
     pub fn new(size: Vec2) -> Canvas {
-        Canvas { page: Page { size, ..Page::default() }, clips: Vec::new(), points: 0 }
+        Canvas {
+            page: Page { size, ..Page::default() },
+            clips: Vec::new(),
+            points: 0,
+            vivid: Vec::new(),
+            has_vivid_letters: false,
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -115,18 +137,20 @@ impl Canvas {
         kept
     }
 
-    pub fn stroke(&mut self, path: &BezPath, width: f64, pattern: Pattern, lightness: f64) {
-        if lightness > LIGHTEST_INK {
+    pub fn stroke(&mut self, path: &BezPath, width: f64, pattern: Pattern, ink: Ink) {
+        if ink.0.mean() > LIGHTEST_INK {
             return;
         }
+        let pattern = if ink.0.mean() > LIGHTEST_EDGE && !ink.is_vivid() { Pattern::Chain } else { pattern };
         for line in self.flattened(path) {
             let stretches = self.clipped(line);
             self.page.lines.extend(stretches.into_iter().map(|points| Line { points, width, pattern }));
+            self.vivid.resize(self.page.lines.len(), ink.is_vivid());
         }
     }
 
-    pub fn fill(&mut self, path: &BezPath, lightness: f64) {
-        if lightness > LIGHTEST_INK {
+    pub fn fill(&mut self, path: &BezPath, ink: Ink) {
+        if ink.0.mean() > LIGHTEST_INK {
             return;
         }
         for outline in self.flattened(path) {
@@ -144,8 +168,9 @@ impl Canvas {
     }
 
     /// Letters that start at `origin` on the baseline. `em` runs along it, and is as long as the font is large.
-    pub fn letters(&mut self, words: &str, origin: Vec2, em: Vec2, advance: f64) {
+    pub fn letters(&mut self, words: &str, origin: Vec2, em: Vec2, advance: f64, ink: Ink) {
         self.points += 1;
+        self.has_vivid_letters |= ink.is_vivid();
         let Some(along) = em.try_normalize(1e-6).filter(|_| !self.is_full() && origin.sum().is_finite()) else {
             return;
         };
@@ -163,10 +188,21 @@ impl Canvas {
         }
     }
 
-    pub fn finish(self) -> Result<Page> {
+    pub fn finish(mut self) -> Result<Page> {
         if self.is_full() {
             let cause = format!("a page has more than the limit of {} million points", MOST_POINTS / 1_000_000);
             return Err(Error::new(Code::Limit, cause));
+        }
+        // Where the part is drawn dark, colour is for what is said about it.
+        let sides =
+            self.page.lines.iter().zip(&self.vivid).filter(|(line, vivid)| !**vivid && line.pattern == Pattern::Solid);
+        let slanted = sides
+            .flat_map(|(line, _)| line.points.array_windows())
+            .map(|[a, b]| b - a)
+            .filter(|side| side.abs().min() > 0.1 * side.norm());
+        let are_notes = slanted.map(|side| side.norm()).sum::<f64>() > DARK_PART && self.has_vivid_letters;
+        for (line, _) in self.page.lines.iter_mut().zip(&self.vivid).filter(|(_, vivid)| are_notes && **vivid) {
+            line.pattern = Pattern::Chain;
         }
         Ok(self.page)
     }

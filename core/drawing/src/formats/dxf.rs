@@ -11,7 +11,7 @@ use dxf::{Block, Drawing};
 use itertools::Itertools;
 use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
-use super::canvas::{Canvas, pattern_of, vector};
+use super::canvas::{Canvas, Ink, pattern_of, vector};
 use super::damaged;
 use super::dxf_text::plain;
 use crate::circle::Circle;
@@ -72,8 +72,10 @@ fn on_a_page(plot: Plot) -> Result<Page> {
     let scale = median(heights).map_or(280.0, |height| (USUAL_TEXT / height * longest).clamp(150.0, 1200.0)) / longest;
     let placing = Affine::translate((MARGIN, MARGIN)) * Affine::scale(scale) * Affine::translate((-area.x0, -area.y0));
     let mut canvas = Canvas::new((Vec2::new(area.width(), area.height()) * scale).add_scalar(2.0 * MARGIN));
-    plot.strokes.iter().for_each(|(path, width, pattern)| canvas.stroke(&(placing * path), *width, *pattern, 0.0));
-    plot.fills.iter().for_each(|path| canvas.fill(&(placing * path), 0.0));
+    plot.strokes
+        .iter()
+        .for_each(|(path, width, pattern)| canvas.stroke(&(placing * path), *width, *pattern, Ink::default()));
+    plot.fills.iter().for_each(|path| canvas.fill(&(placing * path), Ink::default()));
     let placed = |text: Text| Text {
         centre: vector(placing * Point::new(text.centre.x, text.centre.y)),
         length: text.length * scale,

@@ -15,7 +15,7 @@ use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::{GrayImage, Luma};
 use kurbo::{Affine, BezPath, Point, Rect, Shape};
 
-use super::canvas::{Canvas, lightness, pattern_of, to_paper, vector};
+use super::canvas::{Canvas, Ink, pattern_of, to_paper, vector};
 use super::damaged;
 use crate::page::Page;
 use crate::scan;
@@ -76,10 +76,10 @@ struct Plotter {
 }
 
 /// `None` for a pattern.
-fn shade(paint: &Paint) -> Option<f64> {
+fn shade(paint: &Paint) -> Option<Ink> {
     let Paint::Color(colour) = paint else { return None };
     let [red, green, blue, opacity] = colour.to_rgba().components().map(f64::from);
-    Some(lightness([red, green, blue], opacity))
+    Some(Ink::new([red, green, blue], opacity))
 }
 
 impl<'a> Device<'a> for Plotter {
@@ -116,10 +116,16 @@ impl<'a> Device<'a> for Plotter {
             match (words.filter(|words| !words.contains(char::is_control)), &**glyph) {
                 (Some(words), _) => {
                     let advance = advance.map_or(EM / 2.0, f64::from) * along.norm();
-                    self.canvas.letters(&words, origin, along * (EM * up.norm() / along.norm()), advance);
+                    self.canvas.letters(
+                        &words,
+                        origin,
+                        along * (EM * up.norm() / along.norm()),
+                        advance,
+                        shade(&props.paint).unwrap_or_default(),
+                    );
                 }
                 // It can still be read by its looks.
-                (None, Glyph::Outline(outline)) => self.canvas.fill(&(placing * outline.outline()), 0.0),
+                (None, Glyph::Outline(outline)) => self.canvas.fill(&(placing * outline.outline()), Ink::default()),
                 (None, Glyph::Type3(_)) => {}
             }
         }

@@ -6,7 +6,7 @@ use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{Font, FontData, FontKey, FontResolver, Group, ImageHrefResolver, Node, Paint, Resolvers, Transform, Tree};
 
-use super::canvas::{Canvas, lightness, pattern_of, to_paper, vector};
+use super::canvas::{Canvas, Ink, pattern_of, to_paper, vector};
 use super::damaged;
 use crate::page::Page;
 
@@ -59,9 +59,9 @@ fn curve(path: &usvg::Path) -> BezPath {
 }
 
 /// `None` for a pattern or a gradient.
-fn shade(paint: &Paint, opacity: usvg::Opacity) -> Option<f64> {
+fn shade(paint: &Paint, opacity: usvg::Opacity) -> Option<Ink> {
     let Paint::Color(colour) = paint else { return None };
-    Some(lightness([colour.red, colour.green, colour.blue].map(|level| f64::from(level) / 255.0), opacity.get().into()))
+    Some(Ink::new([colour.red, colour.green, colour.blue].map(|level| f64::from(level) / 255.0), opacity.get().into()))
 }
 
 fn outline(group: &Group, placing: Affine) -> BezPath {
@@ -83,8 +83,12 @@ fn draw(group: &Group, outer: Affine, canvas: &mut Canvas) {
             Node::Group(group) if group.opacity().get() > 0.0 => draw(group, placing, canvas),
             Node::Path(path) if path.is_visible() => draw_path(path, placing, canvas),
             Node::Text(text) => {
-                for glyph in text.layouted().iter().filter(|span| span.visible).flat_map(|span| &span.positioned_glyphs)
+                let spans = text.layouted().iter().filter(|span| span.visible);
+                for (span, glyph) in
+                    spans.flat_map(|span| span.positioned_glyphs.iter().map(move |glyph| (span, glyph)))
                 {
+                    let ink =
+                        span.fill.as_ref().and_then(|fill| shade(fill.paint(), fill.opacity())).unwrap_or_default();
                     let placing = placing * affine(glyph.transform());
                     let origin = vector(placing * Point::ZERO);
                     let em = vector(placing * Point::new(2048.0, 0.0)) - origin;
@@ -96,7 +100,7 @@ fn draw(group: &Group, outer: Affine, canvas: &mut Canvas) {
                     } else {
                         0.75
                     };
-                    canvas.letters(&glyph.text, origin, em, advance * em.norm());
+                    canvas.letters(&glyph.text, origin, em, advance * em.norm(), ink);
                 }
             }
             Node::Image(image) => {

@@ -113,11 +113,22 @@ impl<'r> Board<'_, 'r> {
         let mut found = found.to_vec();
         whole.iter().zip(sightings).for_each(|(&view, sighting)| found[view] = Some(sighting));
         // Beyond a section, a view may be a projection of that, and so from any side that keeps it in line.
-        for &view in whole.iter().filter(|&&view| self.lies_beyond(view, &cut)) {
-            let turns = self.survey.square.iter().filter(|turn| self.is_in_line(view, turn, &found));
-            let is_off = found[view].as_ref().is_some_and(|it| it.comparison.agreement() < 0.95);
-            let others =
-                turns.filter(|_| is_off).map(|turn| self.sighted(self.survey.placed(self.start(view, *turn, scale)).1));
+        // So may one that was moved, but that is believed only if every view then matches.
+        let matches = |found: &Option<Sighting>| found.as_ref().is_some_and(|it| it.comparison.matches);
+        for &view in &whole {
+            let is_beyond = self.lies_beyond(view, &cut);
+            let is_last = whole.len() > 2 && whole.iter().all(|&other| other == view || matches(&found[other]));
+            let limit = if is_beyond {
+                0.95
+            } else if is_last && self.sheet.page.scan.is_none() {
+                0.8
+            } else {
+                continue;
+            };
+            let is_off = found[view].as_ref().is_some_and(|it| it.comparison.agreement() < limit);
+            let turns = self.survey.square.iter().filter(|turn| is_off && self.is_in_line(view, turn, &found));
+            let others = turns.map(|turn| self.sighted(self.survey.placed(self.start(view, *turn, scale)).1));
+            let others = others.filter(|other| is_beyond || other.comparison.agreement() > 0.995);
             found[view] =
                 others.chain(found[view].clone()).min_by(|a, b| a.comparison.cost.total_cmp(&b.comparison.cost));
         }

@@ -228,6 +228,7 @@ fn with_dimensions(mut flaws: Vec<Flaw>, brep: &Brep, evidence: &Evidence, check
                     && diameter.zip(checks[n].measured()).is_some_and(|(a, b)| (a / b - 1.0).abs() < 0.1)
             }
             Change::Radius(_) if checks[n].gauges[0].sites.len() > 1 && checks[n].gauges[0].sites[0].len() > 1 => false,
+            Change::Extra => false,
             _ => flaw.features.iter().any(|feature| features.contains(feature)),
         };
         let first = flaws.iter_mut().position(is_cause);
