@@ -59,7 +59,15 @@ impl Arrow {
 
 pub fn arrows(page: &Page, figure: &Figure) -> Vec<Arrow> {
     let mut found = match &page.scan {
-        Some(scan) => figure.runs.par_iter().flat_map_iter(|run| in_ink(run, scan)).collect(),
+        Some(scan) => {
+            let heads = |run: &Run| {
+                // Those of a section are large, on a short stalk.
+                let large = (3.0..22.0).contains(&run.length()).then(|| in_ink(run, scan, 3.2, 10.0));
+                let is_large = |arrow: &Arrow| arrow.length > 5.0 && arrow.length * arrow.slope > 1.3;
+                in_ink(run, scan, 1.7, 3.0).into_iter().chain(large.into_iter().flatten().filter(is_large))
+            };
+            figure.runs.par_iter().flat_map_iter(heads).collect()
+        }
         None => in_paths(page, figure),
     };
     // A head is often both filled and outlined.
@@ -109,15 +117,14 @@ fn area(outline: &[Vec2]) -> f64 {
 }
 
 /// A head is where the ink on both sides of a line spreads evenly, and then stops.
-fn in_ink(run: &Run, scan: &Scan) -> Vec<Arrow> {
-    const WIDEST: f64 = 1.7;
-    const BEYOND: f64 = 3.0;
+/// It is looked for up to `aside` from the line, and `beyond` its ends.
+fn in_ink(run: &Run, scan: &Scan, aside: f64, beyond: f64) -> Vec<Arrow> {
     if run.length() < 1.6 {
         return Vec::new();
     }
     let (step, heading) = (scan.traced_pixel.min(0.17), run.heading());
-    let count = ((run.length() + 2.0 * BEYOND) / step) as usize;
-    let place = |n: f64| run.ends[0] + heading * (n * step - BEYOND);
+    let count = ((run.length() + 2.0 * beyond) / step) as usize;
+    let place = |n: f64| run.ends[0] + heading * (n * step - beyond);
     let fine = scan.pixel.max(step / 1.5) / 2.0;
     let spread = (0..count).map(|n| {
         let at = place(n as f64);
@@ -125,7 +132,7 @@ fn in_ink(run: &Run, scan: &Scan) -> Vec<Arrow> {
             let side = scan.ink(&(at + across(&heading) * offset));
             if side < 0.1 { side } else { side.min(scan.ink(&(at - across(&heading) * offset))) }
         };
-        let outer = (0..=(WIDEST / fine) as usize).rev().map(|n| n as f64 * fine).find(|&offset| ink(offset) > 0.33);
+        let outer = (0..=(aside / fine) as usize).rev().map(|n| n as f64 * fine).find(|&offset| ink(offset) > 0.33);
         outer.map_or(0.0, |offset| {
             offset + fine * ((ink(offset) - 0.33) / (ink(offset) - ink(offset + fine))).clamp(0.0, 1.0)
         })
@@ -134,8 +141,7 @@ fn in_ink(run: &Run, scan: &Scan) -> Vec<Arrow> {
     let head = |base: usize, sign: isize| {
         let at = |n: isize| base.checked_add_signed(n * sign).and_then(|n| spread.get(n)).copied();
         let (widest, behind) = (at(0)?, at(-2)?.min(at(-3)?));
-        if widest > WIDEST - fine || widest - behind < 0.17_f64.max(scan.pixel) || at(-1)? >= widest || at(1)? > widest
-        {
+        if widest > aside - fine || widest - behind < 0.17_f64.max(scan.pixel) || at(-1)? >= widest || at(1)? > widest {
             return None;
         }
         // Up to where it is as narrow as the line, or meets what it points at.

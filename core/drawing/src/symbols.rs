@@ -75,7 +75,17 @@ pub fn loose_ends(figure: &mut Figure) {
         let steps = (0..).map(|step| f64::from(step) * touch).take_while(|&along| length > 3.0 && along < length);
         let is_free =
             |along: &f64| !figure.near(&tip.lerp(&ends[1 - end], along / length), 1.7 * touch).iter().any(holds);
-        let Some(free) = steps.take_while(is_free).last() else { continue };
+        // The two sides of a thin plate end together, and what joins them is too short to be traced.
+        let is_twin = |other: &Run| {
+            other.length() > 3.0
+                && other.pieces.iter().any(holds)
+                && other.heading().perp(&(ends[1] - ends[0])).abs() < 0.05 * length
+                && other.ends.iter().any(|end| (end - tip).norm() < SPECK)
+        };
+        let Some(free) = steps.take_while(is_free).last().filter(|_| !figure.runs_near(&tip, SPECK).any(is_twin))
+        else {
+            continue;
+        };
         for i in pieces {
             figure.trim(i, |point| (point - tip).norm() > free + 2.0 * touch);
         }

@@ -162,10 +162,16 @@ pub fn views(figure: &Figure, rings: &[Ring], spans: &[([Vec2; 2], [Vec2; 2])], 
         let hatches = hatching.iter().filter(|hatch| {
             within(hatch) || holds(&hatch.grown(1.0), area) && hatch.diagonal() < 1.5 * area.diagonal()
         });
+        // A section has no hidden edges, and in a scan a thicket of those looks like hatching.
+        let dashes = figure
+            .pieces
+            .iter()
+            .filter(|piece| figure.is_scan && piece.role == Role::Hidden && within(&piece.bounds()));
         View {
             bounds: *area,
             scale: None,
-            hatched: hatches.map(Bounds::diagonal).sum::<f64>() > 5.0,
+            hatched: hatches.map(Bounds::diagonal).sum::<f64>()
+                > dashes.map(|piece| piece.length).sum::<f64>().max(5.0),
             rim: rims.iter().find(|rim| holds(&square(rim), area)).copied(),
             circles: edges.map(|ring| (ring.circle, ring.share)).collect(),
         }

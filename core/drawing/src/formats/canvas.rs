@@ -29,6 +29,11 @@ impl Ink {
         Ink(Vec3::repeat(1.0).lerp(&colour.into(), opacity))
     }
 
+    /// Some programs shade a face with rows of such lines.
+    fn is_tint(self) -> bool {
+        self.0.mean() > LIGHTEST_EDGE && (0.1..=0.45).contains(&(self.0.max() - self.0.min()))
+    }
+
     fn is_vivid(self) -> bool {
         self.0.max() - self.0.min() > 0.45
     }
@@ -138,7 +143,7 @@ impl Canvas {
     }
 
     pub fn stroke(&mut self, path: &BezPath, width: f64, pattern: Pattern, ink: Ink) {
-        if ink.0.mean() > LIGHTEST_INK {
+        if ink.0.mean() > LIGHTEST_INK || ink.is_tint() {
             return;
         }
         let pattern = if ink.0.mean() > LIGHTEST_EDGE && !ink.is_vivid() { Pattern::Chain } else { pattern };

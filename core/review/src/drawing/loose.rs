@@ -86,8 +86,12 @@ impl<'r> Board<'_, 'r> {
         // What is up in most of the other views is up in this one.
         let ups = Self::placed(found).map(|(_, other)| other.camera.rotation.row(1).transpose()).collect_vec();
         let up = ups.iter().max_by_key(|up| ups.iter().filter(|other| other.dot(up) > 0.99).count());
-        let mut sighting =
-            locate_parallel(&self.pictures[view], self.survey.model, *up.unwrap_or(&Vec3::z()), self.deadline);
+        let ups = up.map_or(vec![Vec3::z(), Vec3::y(), -Vec3::z(), -Vec3::y()], |up| vec![*up]);
+        let each =
+            ups.into_iter().map(|up| locate_parallel(&self.pictures[view], self.survey.model, up, self.deadline));
+        let mut sighting = each
+            .take_while_inclusive(|it| it.comparison.agreement() < super::LINED_UP && !self.deadline.passed())
+            .max_by(|a, b| a.comparison.agreement().total_cmp(&b.comparison.agreement()))?;
         if let View::Picture(view) = &mut sighting.view {
             view.rules.pictorial = true;
         }

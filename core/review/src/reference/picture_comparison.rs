@@ -14,6 +14,8 @@ const NEARBY: [[f64; 2]; 8] =
     [[2.0, 0.0], [-2.0, 0.0], [0.0, 2.0], [0.0, -2.0], [1.4, 1.4], [1.4, -1.4], [-1.4, 1.4], [-1.4, -1.4]];
 /// Beyond this, how far a line is from any other makes no difference to the cost.
 const FAR: f64 = 4.0;
+/// In paper millimetres.
+const DASH_GAP: f64 = 1.4;
 /// The cosine of 30°.
 const GENTLE: f64 = 0.866;
 
@@ -59,6 +61,9 @@ impl PictureView<'_> {
                     .find(|&side| distance > 0.8 && tracing.inked(&(stroke.pixel + across * side)))
                 {
                     distance = distance.min(0.8 + side.abs());
+                }
+                if distance > tolerance && self.is_between_dashes(&stroke) {
+                    distance = 0.8;
                 }
                 result.cost += stroke.length * cost_at(distance);
                 result.total += stroke.length;
@@ -121,6 +126,17 @@ impl PictureView<'_> {
             }
         }
         result
+    }
+
+    /// Dashes that are few, or run into others, are not joined into a line when a scan is read.
+    fn is_between_dashes(&self, stroke: &Stroke) -> bool {
+        let Picture { tracing, paper, .. } = self.picture;
+        let Some(paper) = paper.filter(|_| self.style == Style::SeeThrough && tracing.has_ink()) else { return false };
+        let gap = (DASH_GAP * paper.zoom) as i32;
+        let to_ink = |way: f64, most: i32| {
+            (1..most).find(|&step| tracing.inked(&(stroke.pixel + stroke.heading * way * f64::from(step))))
+        };
+        to_ink(1.0, gap).is_some_and(|ahead| to_ink(-1.0, gap + 1 - ahead).is_some())
     }
 
     /// The model's visible edges where the drawing has only thin lines. Nothing else tells a part from its mirror image.
