@@ -122,6 +122,8 @@ impl<'a> Lettering<'a> {
         let each = words.into_iter().zip(read).map(|(Word { glyphs, text }, (words, confidence))| {
             log::debug!("read {words:?} ({confidence:.2}) at {:.0}, {:.0}", text.centre.x, text.centre.y);
             let pieces = glyphs.iter().flat_map(|&i| self.glyphs[i].pieces.clone()).collect();
+            // A speck after the last figure reads as punctuation.
+            let words = words.trim_end_matches([',', '.']).to_owned();
             (Text { words, confidence: Some(confidence), ..text }, pieces)
         });
         Ok(each.collect())

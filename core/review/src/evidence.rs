@@ -71,6 +71,16 @@ impl Given {
             Content::Single(_) => self.kind == "solid",
         }
     }
+
+    /// Whether its curves are surely meant to be round. A picture may just as well be of the facets.
+    pub(crate) fn has_exact_curves(&self) -> bool {
+        let Content::Drawing(sheets) = &self.content else { return self.has_true_curves() };
+        let is_exact = |sheet: &Sheet| {
+            sheet.page.scan.is_none()
+                || sheet.dimensions.iter().any(|it| matches!(it.form, cadreview_drawing::Form::Round(_)))
+        };
+        self.has_true_curves() && sheets.iter().any(is_exact)
+    }
 }
 
 /// Where a reference comes from: the number of its file, and those of its page and view, all from 0.

@@ -104,7 +104,7 @@ pub fn review(
     Outcome::new(reviewed, &evidence, &before, after.as_ref(), wants_plates)
 }
 
-/// The program with round circles, if that is nearer to the references than its own facets are.
+/// The program with round circles, unless its own facets are nearer to the references.
 fn rounder(
     program: &Program,
     root: &Node,
@@ -125,8 +125,10 @@ fn rounder(
     let round = workshop.build(&smooth)?;
     let other = Standing::new(evidence, Lineup::follow(&own.lineup.views(), &round, false), &round);
     let gain = own.lineup.cost() - other.lineup.cost();
-    let is_nearer =
-        other.is_right() || gain > 10.0 + 0.02 * own.lineup.cost() || gain > -5.0 && other.broken() < own.broken();
+    // A hole of the wrong size is as far off with facets as without, and only a round one can be put right.
+    let least = if evidence.givens.iter().any(Given::has_exact_curves) { -3.0 } else { 1.0 }
+        * (10.0 + 0.02 * own.lineup.cost());
+    let is_nearer = other.is_right() || gain > least || gain > -5.0 && other.broken() < own.broken();
     is_nearer.then_some((program, smooth, round))
 }
 

@@ -57,7 +57,7 @@ fn a_review_shows_its_differences_and_keeps_text_as_text() {
         "With the edits",
         "<td>2× Ø5</td><td>5</td><td>4</td><td>5</td>",
     ] {
-        assert!(document.contains(shown), "{shown}");
+        assert!(document.contains(shown), "{shown} in {document}");
     }
     // The model's lines, and the circles that only the drawing has.
     assert!(count(&picture, |[red, _, blue]| blue > 200 && red < 110) > 1000);

@@ -160,7 +160,7 @@ fn a_bad_request_gets_its_cause_and_writes_nothing() {
     refused(&["--at", "20,0,0", "--prompt", "pin", "-o", "a.step"], "usage", "on the edge");
     refused(&["--faces", "1", "--prompt", " ", "-o", "a.step"], "usage", "prompt is empty");
     refused(&["--faces", "1", "--prompt", "pin", "-o", "a.obj"], "usage", "must end in");
-    refused(&["--faces", "1", "--prompt", "pin", "-o", "./part.step"], "usage", "replace the given part");
+    refused(&["--faces", "1", "--prompt", "pin", "-o", "./part.step"], "usage", "would replace");
     refused(&["--faces", "1", "--prompt", "pin", "-o", "a.step", "--clearance", "-1"], "usage", "clearance");
     assert!(folder.names() == ["part.step"] && folder.read("part.step") == before);
 }

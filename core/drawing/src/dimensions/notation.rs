@@ -53,6 +53,7 @@ static HEAD: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TOLERANCE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[A-Za-z]\d{1,2} ?)?(?:± ?(N)|([+-] ?N|0) ?/? ?([+-] ?N|0(?:\.0+)?)|/ ?Ø?(N))"));
+static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?/\d\d?/\d{2,4})$"));
 static COMMA: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d) ?[,.] ?(\d)"));
 static INCHES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)\binch(es)?\b|\bunits?:? ?in\b|\bzoll\b|英寸").expect("the pattern is fixed"));
@@ -101,7 +102,7 @@ fn figure(text: &str) -> Option<(f64, i32)> {
 }
 
 fn reading(text: &str) -> Option<Reading> {
-    let head = HEAD.captures(text)?;
+    let head = HEAD.captures(text).filter(|_| !DATE.is_match(text))?;
     let (sign, rest) = (head.get(3).map_or("", |sign| sign.as_str()), head[5].trim_start());
     // Without a sign, a dash joins the parts of a name or of an inch thread.
     if head.get(2).is_some() && sign.is_empty() || rest.starts_with([':', '.']) {
@@ -109,7 +110,6 @@ fn reading(text: &str) -> Option<Reading> {
     }
     let kind = match sign {
         _ if rest.starts_with('°') || rest.contains("UN") || rest.contains("NPT") => Kind::Other,
-
         "Ø" | "SØ" => Kind::Diameter,
         "R" | "SR" => Kind::Radius,
         "M" => Kind::Thread,
@@ -192,7 +192,7 @@ mod tests {
 
     #[test]
     fn other_text_is_no_dimension() {
-        for text in ["A-A", "1:2", "2024-05-01", "SHEET 1", ""] {
+        for text in ["A-A", "1:2", "2024-05-01", "3/4/2024", "SHEET 1", ""] {
             assert_eq!(readings(&tidied(text), false), [], "{text}");
         }
     }

@@ -133,10 +133,14 @@ impl PictureView<'_> {
         let Picture { tracing, paper, .. } = self.picture;
         let Some(paper) = paper.filter(|_| self.style == Style::SeeThrough && tracing.has_ink()) else { return false };
         let gap = (DASH_GAP * paper.zoom) as i32;
-        let to_ink = |way: f64, most: i32| {
-            (1..most).find(|&step| tracing.inked(&(stroke.pixel + stroke.heading * way * f64::from(step))))
+        let at = |step: i32| stroke.pixel + stroke.heading * f64::from(step);
+        let to_ink = |way: i32, most: i32| (1..most).map(|step| way * step).find(|&step| tracing.inked(&at(step)));
+        let is_dash = |step: i32| {
+            let found = self.picture.nearest(&at(step + step.signum()), &stroke.heading);
+            found.is_some_and(|(i, distance)| distance < 2.0 && tracing.points[i].thin)
         };
-        to_ink(1.0, gap).is_some_and(|ahead| to_ink(-1.0, gap + 1 - ahead).is_some())
+        let ends = to_ink(1, gap).and_then(|ahead| Some([ahead, to_ink(-1, gap + 1 - ahead)?]));
+        ends.is_some_and(|ends| ends.into_iter().any(is_dash))
     }
 
     /// The model's visible edges where the drawing has only thin lines. Nothing else tells a part from its mirror image.

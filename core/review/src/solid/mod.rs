@@ -220,8 +220,12 @@ fn with_dimensions(mut flaws: Vec<Flaw>, brep: &Brep, evidence: &Evidence, check
             }];
         }
     }
+    // Of the two ends of a broken dimension, one that another dimension holds in place is less likely at fault.
+    let holds = |check: &&Check| check.status == Status::Agrees && check.count.is_none() && check.gauges.len() == 1;
+    let held = checks.iter().filter(holds).flat_map(|check| measured_features(brep, check, |_| true)).collect_vec();
     for n in broken {
-        let features = measured_features(brep, &checks[n], |size| !evidence.callouts[n].allows(size, &brep.model));
+        let mut features = measured_features(brep, &checks[n], |size| !evidence.callouts[n].allows(size, &brep.model));
+        features.sort_by_key(|feature| held.contains(feature));
         let is_cause = |flaw: &mut Flaw| match flaw.change {
             Change::Missing { diameter, .. } => {
                 checks[n].count.is_some()

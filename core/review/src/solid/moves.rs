@@ -2,14 +2,14 @@
 
 use cadreview_geometry::{SurfaceKind, Vec3};
 use cadreview_views::Mat3;
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, iproduct, izip};
 use rayon::prelude::*;
 
 use super::lacks::Leftovers;
 use super::{Brep, Change, Flaw};
 use crate::lineup::Lineup;
 use crate::model::{Probe, thinned};
-use crate::reference::{Before, View, closeness};
+use crate::reference::{Before, Sighting, View, closeness};
 
 const MOST_SUSPECTS: usize = 64;
 /// For each view, of those that are off and of those that are not.
@@ -123,24 +123,37 @@ impl Suspect<'_, '_> {
     }
 }
 
+/// The probes that find no line. In a scan, also those that lie in the ink of a bold line and off its middle.
+fn off(Sighting { view, comparison }: &Sighting, before: &Before, all: &[Probe]) -> Vec<Probe> {
+    let is_scan = matches!(view, View::Picture(view) if view.picture.tracing.has_ink());
+    let is_beside = |probe: &&Probe| {
+        view.residual(&probe.point, &probe.direction, view.tolerance()).is_none()
+            && view.support(&probe.point, &probe.direction, 2.5 * view.tolerance(), before).is_some_and(|found| found.1)
+    };
+    let beside = all.iter().filter(|_| is_scan).filter(is_beside);
+    comparison.unsupported.iter().chain(beside).filter(|_| !comparison.matches).copied().collect()
+}
+
 /// Takes what they account for out of `left`.
 pub fn moves(brep: &Brep, lineup: &Lineup, left: &mut Leftovers) -> Vec<Flaw> {
     let model = &brep.model;
-    let weights = left
-        .extra()
+    let befores = lineup.0.iter().map(|sighting| Before::new(model, &sighting.comparison)).collect_vec();
+    let all: Vec<_> = lineup.0.par_iter().map(|sighting| sighting.view.all_probes(model)).collect();
+    let offs: Vec<_> =
+        izip!(&lineup.0, &befores, &all).map(|(sighting, before, all)| off(sighting, before, all)).collect();
+    let weights = offs
+        .iter()
+        .flatten()
         .flat_map(|probe| brep.features(probe).map(|feature| (feature, probe.weight)))
         .into_grouping_map()
         .sum();
     let suspects =
         weights.into_iter().sorted_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))).take(MOST_SUSPECTS).collect_vec();
-    let befores = lineup.0.iter().map(|sighting| Before::new(model, &sighting.comparison)).collect_vec();
-    let all: Vec<_> =
-        lineup.0.par_iter().filter(|_| !suspects.is_empty()).map(|sighting| sighting.view.all_probes(model)).collect();
     let judge = |(feature, _): (u32, f64)| {
-        let samples = lineup.0.iter().zip(&befores).zip(&all).flat_map(|((sighting, before), all)| {
+        let samples = izip!(&lineup.0, &befores, &all, &offs).flat_map(|(sighting, before, all, off)| {
             let (view, is_own) = (&sighting.view, |probe: &&Probe| brep.features(probe).contains(&feature));
             let is_met = |probe: &&Probe| view.residual(&probe.point, &probe.direction, view.tolerance()).is_some();
-            let off = sighting.comparison.unsupported.iter().filter(is_own).copied().collect_vec();
+            let off = off.iter().filter(is_own).copied().collect_vec();
             let met = all.iter().filter(is_own).filter(is_met).copied().collect_vec();
             [(off, true), (met, false)].into_iter().flat_map(move |(probes, is_off)| {
                 thinned(&probes, PROBES).into_iter().map(move |probe| Sample { view, before, probe, is_off })
