@@ -17,11 +17,18 @@
 #include <TopoDS.hxx>
 #include <XCAFDoc_DocumentTool.hxx>
 #include <XCAFDoc_ShapeTool.hxx>
+#include <mutex>
 #include <sstream>
 
 namespace cadreview {
 namespace {
-void silence() { Message::DefaultMessenger()->ChangePrinters().Clear(); }
+// The translators keep their settings and their printers in globals, so only one runs at a time.
+[[nodiscard]] std::unique_lock<std::mutex> alone_and_silent() {
+    static std::mutex translators;
+    std::unique_lock turn(translators);
+    Message::DefaultMessenger()->ChangePrinters().Clear();
+    return turn;
+}
 
 std::istringstream stream_of(rust::Slice<const uint8_t> bytes) {
     return std::istringstream(std::string(bytes.begin(), bytes.end()));
@@ -83,7 +90,7 @@ void refuse_damage(const Handle(StepData_StepModel) &model) {
 rust::String kernel_version() { return OCC_VERSION_COMPLETE; }
 
 Contents read_step(rust::Slice<const uint8_t> bytes) {
-    silence();
+    const auto turn = alone_and_silent();
     STEPCAFControl_Reader reader;
     reader.SetColorMode(false);
     reader.SetLayerMode(false);
@@ -111,7 +118,7 @@ Contents read_step(rust::Slice<const uint8_t> bytes) {
 }
 
 Contents read_brep(rust::Slice<const uint8_t> bytes) {
-    silence();
+    const auto turn = alone_and_silent();
     Shape shape;
     auto stream = stream_of(bytes);
     // Without this, the reader spins on a file that ends early.
@@ -130,7 +137,7 @@ Contents read_brep(rust::Slice<const uint8_t> bytes) {
 }
 
 rust::Vec<uint8_t> write_step(const Shape &shape) {
-    silence();
+    const auto turn = alone_and_silent();
     STEPControl_Writer writer;
     std::ostringstream stream;
     if (writer.Transfer(shape, STEPControl_AsIs) != IFSelect_RetDone || writer.WriteStream(stream) != IFSelect_RetDone)

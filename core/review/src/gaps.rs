@@ -73,7 +73,7 @@ pub fn clusters(marks: &[Mark], cell: f64) -> Vec<Vec<Mark>> {
                 pending.extend(iproduct!(x - 1..=x + 1, y - 1..=y + 1, z - 1..=z + 1).map(<[i32; 3]>::from));
             }
         }
-        groups.push(group);
+        groups.extend((!group.is_empty()).then_some(group));
     }
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     groups

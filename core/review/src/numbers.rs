@@ -14,7 +14,7 @@ pub fn spelled(value: f64) -> String {
 
 /// Ever finer steps of 1 and 5 times a power of ten, from above `value`.
 fn steps(value: f64) -> impl Iterator<Item = f64> {
-    let top = value.abs().max(1e-6).log10().ceil() as i32;
+    let top = value.abs().clamp(1e-6, 1e30).log10().ceil() as i32;
     (-8..=top).rev().flat_map(|power| [10f64.powi(power), 10f64.powi(power) / 2.0])
 }
 
@@ -48,6 +48,7 @@ mod tests {
         assert_eq!(found, ["12", "12.5", "12.45", "12.47"]);
         assert_eq!(spelled(roundest(-0.02, 0.1)), "0");
         assert_eq!(spelled(0.1 + 0.2), "0.3");
+        assert_eq!(roundest(f64::INFINITY, 0.1), f64::INFINITY);
         assert!(bits(10.0) < bits(15.0) && bits(15.0) < bits(17.0) && bits(17.0) < bits(17.3));
     }
 }

@@ -4,7 +4,7 @@ use cadreview_tests::Folder;
 use serde_json::{Value, json};
 
 use crate::exports::angle;
-use crate::parts::{askew, close, folder_of, read};
+use crate::parts::{askew, close, drilled, folder_of, read};
 
 fn against_the_right_one(screw: f64, pitch: f64, counterbore: f64, status: i32) -> (Folder, Value) {
     let right = angle(5.5, 40.0, 14.0).moved(&askew()).unwrap();
@@ -38,4 +38,19 @@ fn a_moved_hole_and_a_missing_counterbore_are_both_found() {
     };
     close(&with("0.5 mm out of place")["expected"], 60.0, 0.02);
     close(&with("lacks")["expected"], 14.0, 0.05);
+}
+
+#[test]
+fn many_solids_are_read_side_by_side() {
+    let folder = folder_of(&[("part.step", &drilled(8.0))]);
+    for _ in 0..10 {
+        assert_eq!(folder.json(&[&["review"][..], &["part.step"; 5]].concat(), 0)["verdict"], "match");
+    }
+}
+
+#[test]
+fn references_that_contradict_one_another_give_findings() {
+    let (wide, moved) = (angle(5.5, 40.0, 14.0), angle(5.5, 40.5, 14.0));
+    let folder = folder_of(&[("part.step", &angle(5.2, 40.0, 14.0)), ("a.step", &wide), ("b.step", &moved)]);
+    assert_eq!(folder.json(&["review", "part.step", "a.step", "b.step"], 1)["verdict"], "differs");
 }
