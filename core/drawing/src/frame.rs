@@ -11,15 +11,30 @@ fn is_square(heading: &Vec2) -> bool {
     heading.abs().min() < 0.02
 }
 
+/// The length along an axis that at least one of the boxes takes up.
+fn covered(boxes: &[Bounds], axis: usize) -> f64 {
+    let sorted = boxes.iter().sorted_by(|a, b| a.min[axis].total_cmp(&b.min[axis]));
+    let add = |(sum, reach): (f64, f64), area: &Bounds| {
+        (sum + (area.max[axis] - area.min[axis].max(reach)).max(0.0), reach.max(area.max[axis]))
+    };
+    sorted.fold((0.0, f64::MIN), add).0
+}
+
 /// The innermost box of lines that run along the whole of what is drawn, if that fills most of the page.
 fn inner_frame(size: Vec2, runs: &[Run]) -> Option<Bounds> {
     let long = runs.iter().filter(|run| is_square(&run.heading()) && run.length() > 0.5 * size.min()).collect_vec();
     let drawn = bounds(long.iter().flat_map(|run| &run.ends));
     let sides = [0, 1].map(|axis| {
-        let along =
-            long.iter().filter(|run| run.heading()[axis].abs() < 0.02 && run.length() > 0.85 * drawn.size()[1 - axis]);
-        let places = along.map(|run| (run.ends[0][axis] + run.ends[1][axis]) / 2.0).collect_vec();
-        let margin = Some(0.1 * drawn.size()[axis]).filter(|_| drawn.size()[axis] > 0.6 * size[axis])?;
+        let along = runs.iter().filter(|run| run.heading()[axis].abs() < 0.02 && run.length() > 0.05 * size.min());
+        let along = along
+            .map(|run| bounds(&run.ends))
+            .sorted_by(|a, b| a.centre()[axis].total_cmp(&b.centre()[axis]))
+            .collect_vec();
+        // A fold or a blot may break a scanned side into several.
+        let rows = along.chunk_by(|a, b| b.centre()[axis] - a.centre()[axis] < 0.4);
+        let whole = rows.filter(|row| covered(row, 1 - axis) > 0.85 * drawn.size()[1 - axis]);
+        let places = whole.flatten().map(|area| area.centre()[axis]).collect_vec();
+        let margin = (drawn.size()[axis] > 0.6 * size[axis]).then_some(0.1 * drawn.size()[axis])?;
         let low = places.iter().copied().filter(|&place| place < drawn.min[axis] + margin).reduce(f64::max)?;
         Some([low, places.into_iter().filter(|&place| place > drawn.max[axis] - margin).reduce(f64::min)?])
     });
@@ -61,6 +76,7 @@ pub fn remove(page: &Page, figure: &mut Figure, arrows: &[Arrow]) -> bool {
     let fills_scan = figure.is_scan && frame.size().xy() > 0.88 * page.size;
     let is_frame = table.len() >= 2 && (is_annotated || fills_scan) && (is_all_inside || table.len() > 8)
         || is_all_inside && within.len() > 3;
+    log::debug!("a frame with {} lines of tables is {}", table.len(), if is_frame { "taken" } else { "refused" });
     if is_frame {
         figure.demote(&found.into_iter().positions(|found| found).collect_vec(), Role::Note);
     }

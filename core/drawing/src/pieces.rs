@@ -10,6 +10,9 @@ use rstar::{AABB, RTree};
 use crate::circle::Circle;
 use crate::page::{Line, Page, Pattern, bounds, length, nearest_on};
 
+/// A larger radius is that of a straight line on warped paper.
+const FLATTEST_ARC: f64 = 1000.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// An edge of the part, in the bold pen or in the only one.
@@ -282,7 +285,7 @@ fn split(line: &Line, number: usize, grain: f64) -> Vec<Piece> {
     };
     // Chords as well as corners, since the corners of every rectangle lie on a circle too.
     let arc = |points: &[Vec2]| {
-        let circle = Circle::through(points)?;
+        let circle = Circle::through(points).filter(|circle| circle.radius < FLATTEST_ARC)?;
         let follows =
             |[a, b]: &[Vec2; 2]| circle.distance(&((a + b) / 2.0)) < grain + (0.01 * circle.radius).min(3.0 * grain);
         (points.iter().all(|point| circle.distance(point) < grain) && points.array_windows().all(follows))

@@ -1,7 +1,7 @@
 //! One page, understood.
 
 use cadreview_geometry::Vec2;
-use cadreview_task::Result;
+use cadreview_task::{Code, Error, Result};
 use cadreview_views::Photo;
 use image::{GrayImage, Pixel};
 use itertools::Itertools;
@@ -10,10 +10,14 @@ use crate::arrows::{Arrow, arrows};
 use crate::circle::rings;
 use crate::dimensions::{self, Dimension, Form, Gauge, Kind, Matcher, Shape, Unit};
 use crate::lettering::{Lettering, Reader};
-use crate::page::{Page, Text, bounds};
+use crate::page::{Page, Pattern, Text, bounds, length};
 use crate::pieces::{Figure, Piece, Role};
 use crate::views::{View, is_level, views};
 use crate::{dashes, frame, pens, scan, symbols};
+
+const MOST_CROWDING: f64 = 1.5;
+const MOST_TEXTS: f64 = 10_000.0;
+const MOST_ARROWS: f64 = 3000.0;
 
 pub struct Sheet {
     pub page: Page,
@@ -62,8 +66,13 @@ impl Sheet {
     }
 
     pub(crate) fn new(page: Page, reader: Reader) -> Result<Sheet> {
+        let solid = page.lines.iter().filter(|line| line.pattern != Pattern::Chain);
+        let crowding = solid.map(|line| length(&line.points)).sum::<f64>() / page.size.product();
+        within_limit(crowding, MOST_CROWDING, "mm of line for each mm² of paper")?;
+        within_limit(page.texts.len() as f64, MOST_TEXTS, "pieces of text")?;
         let mut figure = Figure::new(&page);
         let mut arrows = arrows(&page, &figure);
+        within_limit(arrows.len() as f64, MOST_ARROWS, "arrows")?;
         let has_frame = frame::remove(&page, &mut figure, &arrows);
         arrows.retain(|arrow| arrow.shaft(&figure).is_none_or(|run| figure.pieces[run.pieces[0]].role != Role::Note));
         pens::sort(&mut figure, &arrows);
@@ -222,6 +231,11 @@ impl Sheet {
             }
         }
     }
+}
+
+fn within_limit(amount: f64, most: f64, what: &str) -> Result<()> {
+    let refusal = || Error::new(Code::Limit, format!("a page has more than the limit of {most} {what}"));
+    if amount > most { Err(refusal()) } else { Ok(()) }
 }
 
 /// Whether recognised marks are surely text. A hole or a slot reads as `0` or `D`.

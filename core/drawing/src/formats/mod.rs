@@ -20,13 +20,15 @@ pub fn is_drawing_file(path: &Path) -> bool {
 
 /// One sheet for each page.
 pub fn read_drawing(path: &Path, reader: Reader, deadline: Deadline) -> Result<Vec<Sheet>> {
-    let pages = parse_file(path, |bytes| match extension(path).as_str() {
-        _ if bytes.is_empty() => Err(damaged("the file is empty")),
-        "pdf" => pdf::pages(bytes, deadline),
-        "svg" => Ok(vec![svg::page(bytes)?]),
-        _ => Ok(vec![dxf::page(bytes)?]),
-    })?;
-    pages.into_par_iter().map(|page| Sheet::new(page, reader)).collect()
+    parse_file(path, |bytes| {
+        let pages = match extension(path).as_str() {
+            _ if bytes.is_empty() => return Err(damaged("the file is empty")),
+            "pdf" => pdf::pages(bytes, deadline)?,
+            "svg" => vec![svg::page(bytes)?],
+            _ => vec![dxf::page(bytes)?],
+        };
+        pages.into_par_iter().map(|page| Sheet::new(page, reader)).collect()
+    })
 }
 
 fn damaged(cause: impl Into<String>) -> Error {

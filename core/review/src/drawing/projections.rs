@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use cadreview_drawing::{Form, Sheet};
-use cadreview_geometry::Vec3;
+use cadreview_geometry::{Bounds, Vec3};
 use cadreview_task::Deadline;
 use cadreview_views::{Mat3, Style};
 use itertools::{Itertools, iproduct};
@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::agreement;
 use super::aspects::{Survey, facing, is_same_turn};
+use crate::model::Model;
 use crate::reference::{Freedom, Picture, PictureView, Rules, Sighting, View};
 
 /// In rough cost: a view leaves the turn that its place implies only for one that is this much better.
@@ -37,6 +38,17 @@ fn neighbour(turn: &Mat3, axis: usize, side: f64) -> Mat3 {
     next.set_row(2, &(turn.row(axis) * side));
     next.set_row(axis, &(turn.row(2) * -side));
     next
+}
+
+/// In pixels of the drawn lines. The model's count as a share, or a turn that hides its wrong features would win.
+fn misfit(Sighting { view, comparison }: &Sighting, model: &Model) -> f64 {
+    let View::Picture(PictureView { picture, camera, .. }) = view else { return comparison.wrong() };
+    let (drawn, area) = (picture.length(), picture.bounds.size());
+    let weight = (drawn / (comparison.total - drawn).max(1.0)).clamp(0.5, 50.0);
+    // However usual a turn is, it must lose if it shows a plate edge-on.
+    let seen: Bounds = model.extremes().iter().map(|point| camera.project(point)).collect();
+    let likeness = seen.size().zip_map(&area, |a, b| (a.min(b) + 1.0) / (a.max(b) + 1.0)).xy().product();
+    comparison.missing + weight * comparison.extra + 0.01 * comparison.cost + 3.0 * drawn * (1.0 - likeness).powi(6)
 }
 
 impl<'r> Board<'_, 'r> {
@@ -209,6 +221,8 @@ impl<'r> Board<'_, 'r> {
             let is_from_below = turns.iter().any(|&turn| square[turn].m33 < -0.999);
             let upright = if is_same_turn(turn, &usual) {
                 0.65
+            } else if is_same_turn(turn, &Mat3::identity()) {
+                0.75
             } else if turn.m23 > 0.999 {
                 0.88
             } else {
@@ -246,10 +260,8 @@ impl<'r> Board<'_, 'r> {
             if strays < 20.0 && sightings.iter().all(|sighting| sighting.comparison.matches) {
                 return sightings;
             }
-            let cost = penalty
-                + odds
-                    * (strays
-                        + sightings.iter().map(|it| it.comparison.wrong() + 0.01 * it.comparison.cost).sum::<f64>());
+            let cost =
+                penalty + odds * (strays + sightings.iter().map(|it| misfit(it, self.survey.model)).sum::<f64>());
             chosen = chosen.filter(|chosen| chosen.0 <= cost).or(Some((cost, sightings)));
             if self.deadline.passed() {
                 break;
