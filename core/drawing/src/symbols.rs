@@ -82,8 +82,13 @@ pub fn loose_ends(figure: &mut Figure) {
                 && other.heading().perp(&(ends[1] - ends[0])).abs() < 0.05 * length
                 && other.ends.iter().any(|end| (end - tip).norm() < SPECK)
         };
-        let Some(free) = steps.take_while(is_free).last().filter(|_| !figure.runs_near(&tip, SPECK).any(is_twin))
-        else {
+        // A line that ends far from any other is the edge of a thin sheet.
+        let is_note = |&i: &usize| figure.pieces[i].role != Role::Visible;
+        let is_loose = || {
+            !figure.runs_near(&tip, SPECK).any(is_twin)
+                && (pieces.iter().any(is_note) || figure.near(&tip, touch).iter().any(is_note))
+        };
+        let Some(free) = steps.take_while(is_free).last().filter(|_| is_loose()) else {
             continue;
         };
         for i in pieces {

@@ -76,8 +76,7 @@ impl Given {
     pub(crate) fn has_exact_curves(&self) -> bool {
         let Content::Drawing(sheets) = &self.content else { return self.has_true_curves() };
         let is_exact = |sheet: &Sheet| {
-            sheet.page.scan.is_none()
-                || sheet.dimensions.iter().any(|it| matches!(it.form, cadreview_drawing::Form::Round(_)))
+            sheet.page.scan.is_none() || sheet.dimensions.iter().any(|it| matches!(it.form, Form::Round(_)))
         };
         self.has_true_curves() && sheets.iter().any(is_exact)
     }
@@ -233,6 +232,23 @@ impl<'g> Evidence<'g> {
             }
         });
         each.collect()
+    }
+
+    /// Whether a large view with dimensions of its own was left out of a page that shows the model.
+    pub fn has_gap(&self) -> bool {
+        self.callouts.iter().filter(|callout| callout.reference.is_none()).any(
+            |Callout { dimension, sheet, source, .. }| {
+                let is_on_page = |origin: &Origin| origin.view.is_some_and(|view| (origin.given, view.0) == *source);
+                let is_main = |view: &cadreview_drawing::View| {
+                    view.rim.is_none()
+                        && view.scale == sheet.scale
+                        && view.bounds.diagonal() > sheet.views[0].bounds.diagonal() / 3.0
+                };
+                matches!(dimension.form, Form::Linear { .. })
+                    && dimension.view.is_some_and(|view| is_main(&sheet.views[view]))
+                    && self.origins.iter().any(is_on_page)
+            },
+        )
     }
 
     /// What a verdict leaves out.

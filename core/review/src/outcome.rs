@@ -76,9 +76,16 @@ impl Outcome {
             Verdict::Match | Verdict::Fixed => None,
         };
         let is_lined_up = verdict != Verdict::Inconclusive;
+        // The view that was left out may be the one that differs.
+        let verdict = match verdict {
+            Verdict::Match if evidence.has_gap() => Verdict::Inconclusive,
+            Verdict::Fixed if evidence.has_gap() => Verdict::Differs,
+            _ => verdict,
+        };
         let caveats = if is_lined_up { evidence.caveats(&last.lineup) } else { Vec::new() };
         let unchecked = evidence.callouts.iter().map(|callout| callout.check(None, None)).collect_vec();
         let reviewed = Reviewed {
+            verdict,
             reason: Some(reason.into_iter().chain(caveats).join(" ")).filter(|reason| !reason.is_empty()),
             resolution_mm: is_lined_up.then(|| roundest(resolution, resolution / 25.0)),
             references: evidence.described(Some(&before.lineup)),

@@ -180,7 +180,12 @@ impl<'a> Matcher<'a> {
             };
             // A figure that has lost its last digits in reading is a little less than its line.
             let shortfall = (pairing.drawn / scale - reading.value) * 10f64.powi(reading.decimals);
-            let is_whole = matcher.texts[pairing.text].confidence.is_none() || !(0.0..1.0).contains(&shortfall);
+            // One that has lost all before its decimal point is the fraction of that length.
+            let fraction = reading.value / 10f64.powi(reading.value.log10() as i32 + 1);
+            let is_fraction = reading.decimals == 0
+                && ((pairing.drawn / scale).fract() - fraction).abs() < (pairing.play / scale).min(0.15);
+            let is_whole =
+                matcher.texts[pairing.text].confidence.is_none() || !(0.0..1.0).contains(&shortfall) && !is_fraction;
             (is_sure && is_whole && is_near && !matcher.chosen.iter().any(is_spare)).then_some(Some(scale))
         });
         self.take(|matcher, pairing| {
@@ -203,7 +208,8 @@ impl<'a> Matcher<'a> {
             (_, None) => Form::Unchecked("its figure is far from the length of the line beside it"),
             (Shape::Round(circles), _) => Form::Round(circles[pairing.circle]),
             (Shape::Span { tips, feet }, _) => {
-                let along = (tips[1] - tips[0]).normalize();
+                // The slightest tilt would add a share of how far apart its ends lie sideways.
+                let along = (tips[1] - tips[0]).normalize().map(|x| if x.abs() < 0.005 { 0.0 } else { x }).normalize();
                 Form::Linear { ends: feet.map(|foot| Anchor::find(figure, rings, foot, &along)), along }
             }
         };

@@ -40,11 +40,11 @@ fn neighbour(turn: &Mat3, axis: usize, side: f64) -> Mat3 {
     next
 }
 
-/// In pixels of the drawn lines. The model's count as a share, or a turn that hides its wrong features would win.
+/// In pixels of the drawn lines. The model's count less, and as a share, or a turn that hides its faults would win.
 fn misfit(Sighting { view, comparison }: &Sighting, model: &Model) -> f64 {
     let View::Picture(PictureView { picture, camera, .. }) = view else { return comparison.wrong() };
     let (drawn, area) = (picture.length(), picture.bounds.size());
-    let weight = (drawn / (comparison.total - drawn).max(1.0)).clamp(0.5, 50.0);
+    let weight = 0.3 * (drawn / (comparison.total - drawn).max(1.0)).clamp(0.5, 50.0);
     // However usual a turn is, it must lose if it shows a plate edge-on.
     let seen: Bounds = model.extremes().iter().map(|point| camera.project(point)).collect();
     let likeness = seen.size().zip_map(&area, |a, b| (a.min(b) + 1.0) / (a.max(b) + 1.0)).xy().product();
@@ -200,12 +200,15 @@ impl<'r> Board<'_, 'r> {
             .map(|turns| turns.iter().position_min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
             .collect_vec();
         let usual = facing(&-Vec3::y(), &Vec3::z()).unwrap_or_default();
-        let choices = iproduct!(square, [[1.0; 2], [-1.0; 2], [1.0, -1.0], [-1.0, 1.0]]).map(|(turn, angles)| {
+        let angles = [[1.0; 2], [-1.0; 2], [1.0, -1.0], [-1.0, 1.0]];
+        let choices = iproduct!([false, true], square, angles).map(|(may_stray, turn, angles)| {
             let each = self.implied(views, front, *turn, angles).into_iter().zip(&rough).zip(&best).map(
                 |((turn, rough), &best)| {
                     let own = turn.and_then(|turn| square.iter().position(|other| is_same_turn(other, &turn)));
                     let stays = |&own: &usize| rough[best].0 > 0.35 || rough[own].0 < rough[best].0 + STRAY;
-                    own.filter(stays).map_or((best, rough[best].0 + STRAY, true), |own| (own, rough[own].0, false))
+                    let most = rough[best].0 + STRAY;
+                    own.filter(|own| !may_stray || stays(own))
+                        .map_or((best, most, true), |own| (own, if stays(&own) { rough[own].0 } else { most }, false))
                 },
             );
             let (turns, costs, strayed): (Vec<usize>, Vec<f64>, Vec<bool>) = each.multiunzip();
