@@ -33,6 +33,8 @@ pub struct Sheet {
     pub cuts: Vec<[Vec2; 2]>,
     /// Whether hidden edges, if it has any, may look like visible ones.
     pub has_one_pen: bool,
+    /// Whether it has nothing but edges and linear dimensions: no centre lines, sections or leaders.
+    pub is_plain: bool,
     has_frame: bool,
 }
 
@@ -65,7 +67,21 @@ impl Sheet {
             || self.cuts.len() > usize::from(self.page.scan.is_some()) && self.views.iter().all(|view| !view.hatched)
     }
 
+    /// A scan whose figures read badly is tried upside down too.
     pub(crate) fn new(page: Page, reader: Reader) -> Result<Sheet> {
+        let sheet = Sheet::as_it_lies(page, reader)?;
+        let doubtful = sheet.page.scan.as_ref().filter(|_| 3 * sheet.legibility() < 4 * sheet.dimensions.len());
+        let turned = doubtful.map(|scan| Sheet::as_it_lies(scan::page(&scan.upside_down()), reader)).transpose()?;
+        Ok(turned.filter(|turned| 2 * turned.legibility() > 3 * sheet.legibility() + 2).unwrap_or(sheet))
+    }
+
+    /// Two for each figure that fits its line, and one if it is in doubt.
+    fn legibility(&self) -> usize {
+        let fitting = self.dimensions.iter().filter(|it| !it.overridden && !matches!(it.form, Form::Unchecked(_)));
+        fitting.map(|it| 2 - usize::from(it.unsure)).sum()
+    }
+
+    fn as_it_lies(page: Page, reader: Reader) -> Result<Sheet> {
         let solid = page.lines.iter().filter(|line| line.pattern != Pattern::Chain);
         let crowding = solid.map(|line| length(&line.points)).sum::<f64>() / page.size.product();
         within_limit(crowding, MOST_CROWDING, "mm of line for each mm² of paper")?;
@@ -152,6 +168,7 @@ impl Sheet {
             unit,
             cuts,
             has_one_pen: figure.has_one_pen,
+            is_plain: false,
             has_frame,
         };
         let owners = gauges.iter().map(|gauge| sheet.view_of(&gauge.shape)).collect_vec();
@@ -163,17 +180,20 @@ impl Sheet {
             matcher.chosen.iter().map(|choice| matcher.dimension(choice, &figure, &rings, owners[choice.gauge()]));
         sheet.dimensions =
             dimensions.sorted_by_key(|it| (it.view.is_none(), it.view, it.place.y as i64, it.place.x as i64)).collect();
-        sheet.unit = sheet.dimensions.iter().filter_map(|dimension| dimension.unit).all_equal_value().ok().or(unit);
+        // A speck behind one recognised figure reads as the sign of inches.
+        let named = sheet.dimensions.iter().filter_map(|dimension| dimension.unit).collect_vec();
+        let is_chance = !recognised.is_empty() && 3 * named.len() < sheet.dimensions.len();
+        sheet.unit = named.into_iter().all_equal_value().ok().filter(|_| !is_chance).or(unit);
         // Where the dashes of several edges overlap they make a solid line. On a plain sheet nothing else does.
         let is_linear =
             |dimension: &Dimension| !matches!(dimension.form, Form::Round(_)) && dimension.kind == Kind::Length;
-        let is_plain = !has_centre_lines
+        sheet.is_plain = !has_centre_lines
             && sheet.cuts.len() < 2
             && sheet.views.iter().all(|view| !view.hatched)
             && sheet.dimensions.iter().all(is_linear);
         let has_dashes = figure.pieces.iter().any(|piece| piece.role == Role::Hidden);
         for piece in figure.pieces.iter_mut().filter(|piece| piece.role == Role::Thin) {
-            piece.role = if is_plain && has_dashes && figure.is_scan && piece.length > 0.6 {
+            piece.role = if sheet.is_plain && has_dashes && figure.is_scan && piece.length > 0.6 {
                 Role::Hidden
             } else {
                 Role::Doubtful

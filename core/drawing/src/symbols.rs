@@ -86,7 +86,7 @@ pub fn loose_ends(figure: &mut Figure) {
         let is_note = |&i: &usize| figure.pieces[i].role != Role::Visible;
         let is_loose = || {
             !figure.runs_near(&tip, SPECK).any(is_twin)
-                && (pieces.iter().any(is_note) || figure.near(&tip, touch).iter().any(is_note))
+                && (pieces.iter().any(is_note) || figure.near(&tip, SPECK).iter().any(is_note))
         };
         let Some(free) = steps.take_while(is_free).last().filter(|_| is_loose()) else {
             continue;

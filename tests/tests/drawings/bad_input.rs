@@ -85,3 +85,10 @@ fn a_report_never_replaces_an_input_or_the_fix() {
     }
     assert_eq!(folder.read("plate.scad"), PROGRAM.as_bytes());
 }
+
+#[test]
+fn a_page_that_is_black_with_lines_is_refused() {
+    let lines = r#"<path d="M0 0L297 210" stroke="black"/>"#.repeat(1000) + "</svg>";
+    let folder = Folder::with(&[("plate.scad", PROGRAM), ("black.svg", &drawing(FIGURES).replace("</svg>", &lines))]);
+    folder.error(&["review", "plate.scad", "black.svg"], "limit", "black.svg: a page has more than the limit");
+}

@@ -3,7 +3,7 @@
 use cadreview_tests::Folder;
 use serde_json::{Value, json};
 
-use crate::plate::{FIGURES, PROGRAM, drawing, with_status};
+use crate::plate::{FIGURES, PROGRAM, drawing, linear, with_status};
 
 /// The result, and the fixed program.
 #[track_caller]
@@ -80,4 +80,28 @@ fn too_few_holes_for_a_count_disagree() {
 fn what_no_view_shows_is_named() {
     let pocket = PROGRAM.replace("}\n", "    translate([25, 25, -1]) cube([10, 5, 3]);\n}\n");
     assert_eq!(review(&pocket, FIGURES, "match").0["unseen_lines"], json!([8]));
+}
+
+#[test]
+fn a_plate_whose_many_holes_are_all_too_small_is_still_seen_from_above() {
+    let holes = (0..24).map(|n| format!(r#"<circle cx="{}" cy="{}" r="4"/>"#, 60 + 14 * (n % 8), 50 + 12 * (n / 8)));
+    let sheet = drawing(FIGURES).replace("<circle cx=\"80\"", &(holes.collect::<String>() + "<circle cx=\"80\""));
+    let more = "    for (i = [0:7], j = [0:2]) translate([5 + 7 * i, 35 - 6 * j, -1]) cylinder(d = 4, h = 10);\n}";
+    let right = PROGRAM.replace('}', more);
+    let folder = Folder::with(&[("plate.scad", &right.replace("d = 4", "d = 3.2")), ("plate.svg", &sheet)]);
+    assert_eq!(folder.json(&["review", "plate.scad", "plate.svg", "--fix", "fixed.scad"], 1)["verdict"], "fixed");
+    assert_eq!(folder.read("fixed.scad"), right.as_bytes());
+}
+
+#[test]
+fn a_dimensioned_view_that_is_left_out_rules_out_a_match() {
+    let other = r#"<path d="M200 100h60v50l-25 20l-35-45z" stroke-width=".5"/>"#.to_owned()
+        + &linear([200.0, 260.0], [99.0, 88.0], 0.0, "30");
+    let sheet = drawing(FIGURES).replace("</g></svg>", &(other + "</g></svg>"));
+    let folder = Folder::with(&[("plate.scad", PROGRAM), ("plate.svg", &sheet)]);
+    let review = folder.json(&["review", "plate.scad", "plate.svg"], 1);
+    assert!(
+        review["verdict"] == "inconclusive" && review["reason"].as_str().unwrap().contains("left out"),
+        "{review:#}"
+    );
 }

@@ -8,6 +8,7 @@ use image::{GrayImage, Luma};
 use serde_json::json;
 
 use crate::parts::{askew, block, close, folder_of, rod};
+use crate::plate::with_status;
 
 const FORMS: [&str; 4] = ["angle.pdf", "angle.svg", "angle.dxf", "scan.jpg"];
 
@@ -119,4 +120,16 @@ fn a_mirror_image_and_a_larger_copy_do_not_match() {
         (findings.as_array().unwrap().len(), &findings[0]["measured"], &findings[0]["expected"]),
         (1, &json!(84.0), &json!(80.0))
     );
+}
+
+#[test]
+fn a_scan_is_read_any_side_up() {
+    let folder = with_drawings(&angle(5.2, 40.0, 14.0));
+    let mut picture = scan(folder.read("angle.pdf"));
+    for turn in 1..4 {
+        picture = image::imageops::rotate90(&picture);
+        picture.save(folder.path("turned.png")).unwrap();
+        let review = folder.json(&["review", "part.step", "turned.png"], 1);
+        assert!(with_status(&review, "agrees").contains(&"80".into()), "{turn}: {review:#}");
+    }
 }

@@ -25,7 +25,7 @@ fn text((x, y): (f64, f64), turn: f64, words: &str) -> String {
 }
 
 /// From `from` to `to` along x, or along y if `turn` is -90, with extension lines from `foot` to `line`.
-fn linear([from, to]: [f64; 2], [foot, line]: [f64; 2], turn: f64, words: &str) -> String {
+pub fn linear([from, to]: [f64; 2], [foot, line]: [f64; 2], turn: f64, words: &str) -> String {
     let at = |along: f64, across: f64| if turn == 0.0 { (along, across) } else { (across, along) };
     let beyond = line + 2.0 * (line - foot).signum();
     let lines = [(from, foot, from, beyond), (to, foot, to, beyond), (from, line, to, line)].map(|(a, b, c, d)| {

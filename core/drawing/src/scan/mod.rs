@@ -5,7 +5,7 @@ mod paper;
 
 use cadreview_geometry::Vec2;
 use cadreview_views::{Plane, centre_lines};
-use image::{GrayImage, imageops};
+use image::{GrayImage, Luma, imageops};
 use nalgebra::Rotation2;
 
 use crate::page::{Line, Page, quantile};
@@ -33,6 +33,13 @@ impl Scan {
     pub fn ink(&self, at: &Vec2) -> f64 {
         let pixel = self.skew * at / self.pixel;
         f64::from(self.darkness.between(pixel.x as f32 - 0.5, pixel.y as f32 - 0.5)) / 255.0
+    }
+
+    pub(crate) fn upside_down(&self) -> GrayImage {
+        let Plane { width, height, .. } = self.darkness;
+        GrayImage::from_fn(width as u32, height as u32, |x, y| {
+            Luma([255 - self.darkness.at(width - 1 - x as usize, height - 1 - y as usize) as u8])
+        })
     }
 }
 

@@ -16,14 +16,17 @@ const SAMPLED_SIZE: f64 = 600.0;
 const SPACING: f64 = 5.0;
 const MOST_PROBES: usize = 500;
 
+/// The direction of the eye, rounded, and the bits of the depth of a cut.
+type Aspect = ([i32; 3], u64);
+
 pub struct Survey<'m> {
     pub model: &'m Model,
     /// The directions in which most of its surface faces.
     pub normals: Vec<Vec3>,
     /// The 24 turns along its axes, and as many along its largest faces if those lie askew.
     pub square: Vec<Mat3>,
-    /// By direction and depth of cut, with weights in millimetres.
-    probes: Mutex<FxHashMap<([i32; 3], u64), Arc<Vec<Probe>>>>,
+    /// With weights in millimetres.
+    probes: Mutex<FxHashMap<Aspect, Arc<Vec<Probe>>>>,
 }
 
 /// The turn that has `eye` toward the eye and `up` as nearly upward as can be.

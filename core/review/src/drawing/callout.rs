@@ -84,6 +84,29 @@ impl<'g> Callout<'g> {
         [vec![*own], if fellows.len() < self.dimension.count { fellows } else { Vec::new() }].concat()
     }
 
+    /// For each feature that a diameter or a radius speaks of, the measures that it may mean, likeliest first.
+    fn rounds(&self, own: &Circle, calipers: &Calipers) -> Vec<Vec<Gauge>> {
+        let (kind, circles) = (self.dimension.kind, self.circles());
+        let times = if kind == Kind::Radius { 1.0 } else { 2.0 };
+        let agreeing = |circle: &Circle| {
+            calipers.round(circle, times, &[]).into_iter().filter(|it| self.allows(it.value(), calipers.model))
+        };
+        let is_own = |edge: &Circle| (edge.centre - own.centre).norm() + (edge.radius - own.radius).abs() < 0.1;
+        if kind != Kind::Thread && !circles.iter().any(is_own) {
+            return vec![calipers.pitch_circle(own, times).into_iter().chain(agreeing(own)).collect()];
+        }
+        let others: &[Circle] = if kind == Kind::Thread { &[] } else { &circles };
+        let of_circle = |circle: Circle| {
+            // In a scan, an arrow may as well point at the other edge of a chamfer.
+            let is_close = |it: &Gauge| {
+                (it.value() / times - circle.radius * calipers.scale()).abs() < 3.0 * calipers.resolution()
+            };
+            let beside = self.sheet.page.scan.iter().flat_map(|_| agreeing(&circle)).filter(is_close);
+            calipers.round(&circle, times, others).into_iter().chain(beside).collect()
+        };
+        self.meant(own, calipers).into_iter().map(of_circle).collect()
+    }
+
     pub fn calipers<'a>(view: &View<'a>, model: &'a Model) -> Option<Calipers<'a>> {
         let View::Picture(view) = *view else { return None };
         Some(Calipers { model, view, paper: view.picture.paper?, bends: Bends::new(model, view.camera.rotation) })
@@ -91,42 +114,17 @@ impl<'g> Callout<'g> {
 
     /// `lines` is how the lines of its view compare, if that is known yet.
     pub fn check(&self, calipers: Option<&Calipers>, lines: Option<&Comparison>) -> Check {
-        let (Dimension { form, kind, count, drawn, .. }, circles) = (self.dimension, self.circles());
-        let times = if *kind == Kind::Radius { 1.0 } else { 2.0 };
+        let Dimension { form, kind, count, drawn, .. } = self.dimension;
         let (features, calipers) = match (form, calipers) {
             (Form::Unchecked(reason), _) => return Check::not(reason),
             (_, None) => return Check::not("its view was not lined up"),
             (_, Some(calipers)) if calipers.view.rules.pictorial => {
                 return Check::not("it stands in a pictorial view");
             }
-            (Form::Linear { ends, along }, Some(calipers)) => (vec![calipers.linear(ends, along, &circles)], calipers),
-            (Form::Round(own), Some(calipers)) => {
-                let is_edge = *kind == Kind::Thread
-                    || circles
-                        .iter()
-                        .any(|edge| (edge.centre - own.centre).norm() + (edge.radius - own.radius).abs() < 0.1);
-                let others: &[Circle] = if *kind == Kind::Thread { &[] } else { &circles };
-                let each = self.meant(own, calipers).into_iter().map(|circle| calipers.round(&circle, times, others));
-                (
-                    if is_edge {
-                        each.collect()
-                    } else {
-                        vec![
-                            calipers
-                                .pitch_circle(own, times)
-                                .into_iter()
-                                .chain(
-                                    calipers
-                                        .round(own, times, &[])
-                                        .into_iter()
-                                        .filter(|it| self.allows(it.value(), calipers.model)),
-                                )
-                                .collect(),
-                        ]
-                    },
-                    calipers,
-                )
+            (Form::Linear { ends, along }, Some(calipers)) => {
+                (vec![calipers.linear(ends, along, &self.circles())], calipers)
             }
+            (Form::Round(own), Some(calipers)) => (self.rounds(own, calipers), calipers),
         };
         let allows = |gauge: &Gauge| self.allows(gauge.value(), calipers.model);
         // Where the lines match, a measure that is far from them has been taken at the wrong place.

@@ -161,8 +161,9 @@ fn style(view: PictureView, sheet: &Sheet, model: &Model) -> Style {
     let dashed = view.picture.dashed_length() / view.picture.paper.map_or(1.0, |paper| paper.zoom);
     // Dashes are something else if the model fits well and has many hidden edges, none of them drawn.
     let undrawn = (clear.extra - opaque.extra) / view.picture.dashed_length().max(1.0);
-    let are_hidden =
-        dashed > 3.0 && !(opaque.agreement() > 0.95 && undrawn > 0.3 && view.dashes_explained(model) < 0.2);
+    // In a scan, they may always be what is left of a centre line.
+    let is_suspect = undrawn > 0.3 || sheet.page.scan.is_some() && !sheet.is_plain;
+    let are_hidden = dashed > 3.0 && !(opaque.agreement() > 0.95 && is_suspect && view.dashes_explained(model) < 0.2);
     let are_bold = may_be_bold
         && clear.missing < 0.8 * opaque.missing
         && clear.wrong() < if sheet.has_one_pen { 1.5 } else { 0.8 } * opaque.wrong();

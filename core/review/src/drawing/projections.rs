@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use cadreview_drawing::{Form, Sheet};
-use cadreview_geometry::{Bounds, Vec3};
+use cadreview_geometry::Vec3;
 use cadreview_task::Deadline;
 use cadreview_views::{Mat3, Style};
 use itertools::{Itertools, iproduct};
@@ -42,12 +42,11 @@ fn neighbour(turn: &Mat3, axis: usize, side: f64) -> Mat3 {
 
 /// In pixels of the drawn lines. The model's count less, and as a share, or a turn that hides its faults would win.
 fn misfit(Sighting { view, comparison }: &Sighting, model: &Model) -> f64 {
-    let View::Picture(PictureView { picture, camera, .. }) = view else { return comparison.wrong() };
+    let View::Picture(view @ PictureView { picture, .. }) = view else { return comparison.wrong() };
     let (drawn, area) = (picture.length(), picture.bounds.size());
     let weight = 0.3 * (drawn / (comparison.total - drawn).max(1.0)).clamp(0.5, 50.0);
     // However usual a turn is, it must lose if it shows a plate edge-on.
-    let seen: Bounds = model.extremes().iter().map(|point| camera.project(point)).collect();
-    let likeness = seen.size().zip_map(&area, |a, b| (a.min(b) + 1.0) / (a.max(b) + 1.0)).xy().product();
+    let likeness = view.outline(model).size().zip_map(&area, |a, b| (a.min(b) + 1.0) / (a.max(b) + 1.0)).xy().product();
     comparison.missing + weight * comparison.extra + 0.01 * comparison.cost + 3.0 * drawn * (1.0 - likeness).powi(6)
 }
 

@@ -21,7 +21,10 @@ pub fn picture(sheet: &Sheet, view: &View, ignored_mm: f64) -> Picture {
     // The largest view sets the pixels for all, so that a line weighs the same in each.
     let zoom = (TOLERANCE / resolution).min(LONGEST_SIDE / sheet.views[0].bounds.size().max());
     let area = view.bounds.grown(MARGIN / zoom);
-    let (paper, size) = (Paper { origin: area.min.xy(), zoom }, area.size().xy() * zoom);
+    let (paper, size) = (
+        Paper { origin: area.min.xy(), zoom, is_cluttered: scan.is_some() && !sheet.is_plain },
+        area.size().xy() * zoom,
+    );
     let (mut points, mut dashed) = (Vec::new(), Vec::new());
     for piece in sheet.pieces.iter().filter(|piece| piece.role != Role::Note && piece.bounds().meets(&area)) {
         // Where views overlap, a line is its own view's to explain.

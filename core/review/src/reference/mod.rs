@@ -29,6 +29,7 @@ pub const TOLERANCE: f64 = 1.7;
 /// A change of pose. Each number moves the model by about as many pixels.
 pub type PoseStep = SVector<f64, 8>;
 
+#[expect(clippy::large_enum_variant, reason = "there are few, each behind an Arc")]
 pub enum Reference {
     Picture(Picture),
     Shape(Shape),
@@ -68,6 +69,7 @@ impl Reference {
 
 /// A reference, and a pose of the model in it.
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "it is copied in the fitting loops, where a box would cost more")]
 pub enum View<'r> {
     Picture(PictureView<'r>),
     Shape(ShapeView<'r>),

@@ -42,6 +42,8 @@ pub struct Paper {
     pub origin: Vec2,
     /// Pixels for each millimetre of paper.
     pub zoom: f64,
+    /// Whether bits of leaders, letters and centre lines may have been taken for edges.
+    pub is_cluttered: bool,
 }
 
 impl Paper {
@@ -146,6 +148,11 @@ impl<'r> PictureView<'r> {
 
     pub fn tolerance(&self) -> f64 {
         self.picture.tolerance.max(self.picture.ignored_mm * self.camera.scale)
+    }
+
+    /// The box that the model takes up, in pixels.
+    pub fn outline(&self, model: &Model) -> Bounds {
+        model.extremes().iter().map(|point| self.camera.project(point).xy().push(0.0)).collect()
     }
 
     pub fn span(&self) -> f64 {
@@ -333,7 +340,7 @@ impl<'r> PictureView<'r> {
         let radius = bounds.diagonal() / 2.0;
         let perspective = self.camera.perspective * self.camera.radius / radius;
         let camera = Camera { pivot: bounds.centre(), radius, perspective, offset: Vec3::zeros(), ..self.camera };
-        let seen: Bounds = model.extremes().iter().map(|v| camera.project(v).xy().push(0.0)).collect();
+        let seen = Self { camera, ..*self }.outline(model);
         let wanted = self.picture.bounds;
         let size = if self.rules.freedom == Freedom::Shift { seen.diagonal() } else { wanted.diagonal() };
         Self { camera, ..*self }.moving((seen.centre().xy(), seen.diagonal()), (wanted.centre().xy(), size))

@@ -6,8 +6,10 @@ use itertools::Itertools;
 
 use super::line_map::squared_distance;
 use super::picture::STROKE;
-use super::{Comparison, Picture, PictureView, closeness};
+use super::{Comparison, Paper, Picture, PictureView, closeness};
+use crate::gaps::clusters;
 use crate::model::{Model, Probe};
+use crate::triangulate::Mark;
 
 /// Crowded or very thin lines break up, so a gap with ink this near is weak evidence.
 const NEARBY: [[f64; 2]; 8] =
@@ -16,6 +18,7 @@ const NEARBY: [[f64; 2]; 8] =
 const FAR: f64 = 4.0;
 /// In paper millimetres.
 const DASH_GAP: f64 = 1.4;
+const LONGEST_CLUTTER: f64 = 6.0;
 /// The cosine of 30°.
 const GENTLE: f64 = 0.866;
 
@@ -115,7 +118,7 @@ impl PictureView<'_> {
             result.matches = extra + missing <= noise
                 || extra <= noise
                     && result.missing < if paper.is_some() { 0.2 } else { 0.05 } * result.total
-                    && extra + self.off_every_edge(model, &result.unexplained) <= noise;
+                    && extra + self.off_every_edge(model, self.without_clutter(&result.unexplained)) <= noise;
         }
         if result.matches && self.style == Style::SeeThrough && self.picture.dashed_length() > 0.0 {
             let strays = self.drawn_hidden(model);
@@ -157,9 +160,27 @@ impl PictureView<'_> {
         self.strokes(model, Style::Opaque, STROKE, Role::Certain).into_iter().filter(is_dashed).collect()
     }
 
+    /// Leaves out lone short strokes, if the picture has such clutter. A feature turns a corner, or is longer.
+    fn without_clutter(&self, points: &[u32]) -> Vec<LinePoint> {
+        let points = points.iter().map(|&i| self.picture.tracing.points[i as usize]);
+        let Some(Paper { zoom, is_cluttered: true, .. }) = self.picture.paper else { return points.collect() };
+        let mark = |point: LinePoint| Mark { point: point.pixel.push(0.0), direction: point.heading.push(0.0) };
+        let is_stroke = |group: &Vec<Mark>| {
+            let furthest =
+                |from: &Mark| group.iter().map(|it| it.point - from.point).max_by(|a, b| a.norm().total_cmp(&b.norm()));
+            let end = Mark { point: group[0].point + furthest(&group[0]).unwrap_or_default(), ..group[0] };
+            let span = furthest(&end).unwrap_or_default();
+            let is_near = |it: &Mark| (it.point - end.point).cross(&span).norm() <= 0.45 * zoom * span.norm();
+            span.norm() < LONGEST_CLUTTER * zoom && group.iter().all(is_near)
+        };
+        let groups = clusters(&points.map(mark).collect_vec(), 0.8 * zoom);
+        let kept = groups.into_iter().filter(|group| !is_stroke(group)).flatten();
+        kept.map(|mark| LinePoint { pixel: mark.point.xy(), heading: mark.direction.xy(), clear: true, thin: false })
+            .collect()
+    }
+
     /// The length of these points, without those along a gentle edge. Programs differ in which facets they outline.
-    fn off_every_edge(&self, model: &Model, points: &[u32]) -> f64 {
-        let mut left: Vec<&LinePoint> = points.iter().map(|&i| &self.picture.tracing.points[i as usize]).collect();
+    fn off_every_edge(&self, model: &Model, mut left: Vec<LinePoint>) -> f64 {
         let area: Bounds = left.iter().map(|point| point.pixel.push(0.0)).collect();
         // A drawing tells hidden edges from visible ones, so a sharp one that it shows must be in sight.
         let is_gentle =

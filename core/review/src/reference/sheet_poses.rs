@@ -1,6 +1,6 @@
 //! Finding where the model lies in a view whose direction is known.
 
-use cadreview_geometry::{Bounds, Vec2};
+use cadreview_geometry::Vec2;
 use itertools::{Itertools, iproduct};
 
 use super::picture_poses::{marks, rough_cost};
@@ -29,7 +29,7 @@ pub fn stations(pieces: &[(Vec2, Vec2, f64)]) -> Stations {
 pub fn shifted<'r>(view: PictureView<'r>, model: &Model, probes: &[Probe], count: usize) -> Vec<(f64, View<'r>)> {
     let (picture, is_detail) = (view.picture, view.rules.window.is_some());
     let pieces = probes.iter().filter_map(|probe| view.piece(probe)).collect_vec();
-    let seen: Bounds = model.extremes().iter().map(|point| view.camera.project(point).xy().push(0.0)).collect();
+    let seen = view.outline(model);
     let (own, drawn) = (stations(&pieces), picture.bounds);
     let [across, down] = [0, 1].map(|axis| {
         let votes =
