@@ -228,6 +228,7 @@ impl<'a> Matcher<'a> {
         let drawn = choice.scale.map_or(value, |scale| pairing.drawn / scale);
         let rounded = choice
             .scale
+            .filter(|_| kind != Kind::Thread)
             .is_some_and(|scale| pairing.fits(scale) && (pairing.drawn - value * scale).abs() > pairing.play / 2.0);
         let overridden = choice.scale.is_some_and(|scale| !pairing.fits(scale));
         Dimension {

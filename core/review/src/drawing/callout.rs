@@ -158,11 +158,24 @@ impl<'g> Callout<'g> {
                 _ => Check::not("what it measures was not found on the model"),
             };
         };
-        let found = (*count > 1 && matches!(form, Form::Round(_)) && *kind != Kind::Radius && allows(first))
-            .then(|| self.count_like(first.value(), calipers));
-        let short = found.filter(|found| found < count);
-        let status = if allows(first) && short.is_none() { Status::Agrees } else { Status::Disagrees };
-        Check { status, gauges, count: short, reason: None }
+        let is_counted = *count > 1 && matches!(form, Form::Round(_)) && *kind != Kind::Radius && allows(first);
+        let lacking = if is_counted { self.lacking(first.value(), calipers) } else { 0 };
+        // Those that are lacking may be there at another size, where no view shows them.
+        let is_unclaimed = |gauge: &Gauge| {
+            let claims = |other: &Dimension| (other.value * self.unit.millimetres() - gauge.value()).abs() < 0.05;
+            !self.sheet.dimensions.iter().any(claims)
+        };
+        let odd = (lacking > 0)
+            .then(|| calipers.diameters_near(first.value()))
+            .into_iter()
+            .flatten()
+            .filter(is_unclaimed)
+            .collect_vec();
+        if (1..=lacking).contains(&odd.len()) {
+            return Check { status: Status::Disagrees, gauges: [odd, gauges].concat(), count: None, reason: None };
+        }
+        let status = if allows(first) && lacking == 0 { Status::Agrees } else { Status::Disagrees };
+        Check { status, gauges, count: (lacking > 0).then(|| count.saturating_sub(lacking)), reason: None }
     }
 
     /// Paper millimetres for each of the drawn part's.
@@ -172,21 +185,30 @@ impl<'g> Callout<'g> {
     }
 
     /// The holes or pins of one diameter, whichever way they run.
-    fn count_like(&self, diameter: f64, calipers: &Calipers) -> usize {
+    fn lacking(&self, diameter: f64, calipers: &Calipers) -> usize {
+        let Dimension { value, kind, view, .. } = *self.dimension;
+        let alike = self
+            .sheet
+            .dimensions
+            .iter()
+            .filter(|it| (it.value, it.kind) == (value, kind) && it.count > 1 && matches!(it.form, Form::Round(_)));
+        let (here, elsewhere): (Vec<&Dimension>, Vec<_>) = alike.partition(|it| it.view == view);
+        let wanted: usize = here.iter().map(|it| it.count).sum();
         let count = |bends: &Bends| {
             let rings = bends.rings(|ring| (2.0 * ring.radius - diameter).abs() < 0.02 + 0.004 * diameter);
             rings.iter().map(|ring| ring.rims.div_ceil(2).max(1)).sum::<usize>()
         };
         let (mut found, mut seen) = (count(&calipers.bends), vec![calipers.view.camera.rotation.row(2).transpose()]);
-        let normals = (found < self.dimension.count).then(|| main_normals(calipers.model));
+        // Those that face another way count, unless another view has a figure for them.
+        let normals = (found < wanted && elsewhere.is_empty()).then(|| main_normals(calipers.model));
         for normal in normals.into_iter().flatten().take(40) {
-            if found < self.dimension.count && seen.iter().all(|other| other.dot(&normal).abs() < 0.999) {
+            if found < wanted && seen.iter().all(|other| other.dot(&normal).abs() < 0.999) {
                 seen.push(normal);
                 found += facing(&normal, &cadreview_geometry::Vec3::ith(normal.iamin(), 1.0))
                     .map_or(0, |turn| count(&Bends::new(calipers.model, turn)));
             }
         }
-        found
+        wanted.saturating_sub(found)
     }
 
     /// Where the lines must give way: to a figure that outranks them, or to a size within its tolerance.
@@ -210,22 +232,22 @@ impl<'g> Callout<'g> {
                 let slab = |end: &Anchor| Leeway {
                     point: calipers.in_model(&end.point()),
                     axis,
-                    is_rod: false,
-                    radius: radius(end) + calipers.resolution(),
+                    is_tube: false,
+                    reach: [0.0, radius(end) + calipers.resolution()],
                     slack: off,
                 };
                 ends.iter().map(slab).collect()
             }
             Form::Round(own) if self.circles().iter().any(|edge| (edge.radius - own.radius).abs() < 0.02) => {
                 let slack = if *kind == Kind::Radius { off } else { off / 2.0 };
-                let rod = |circle: Circle| Leeway {
+                let tube = |circle: Circle| Leeway {
                     point: calipers.in_model(&circle.centre),
                     axis: eye,
-                    is_rod: true,
-                    radius: circle.radius * calipers.scale() + calipers.resolution(),
+                    is_tube: true,
+                    reach: [-1.0, 1.0].map(|side| circle.radius * calipers.scale() + side * calipers.resolution()),
                     slack,
                 };
-                self.meant(own, calipers).into_iter().map(rod).collect()
+                self.meant(own, calipers).into_iter().map(tube).collect()
             }
             _ => Vec::new(),
         }

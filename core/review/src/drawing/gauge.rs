@@ -114,6 +114,13 @@ impl Calipers<'_> {
             .collect()
     }
 
+    /// The holes and pins in this view's direction that are a little wider or narrower.
+    pub fn diameters_near(&self, diameter: f64) -> Vec<Gauge> {
+        let rings = self.bends.rings(|ring| (0.02..0.2).contains(&(2.0 * ring.radius / diameter - 1.0).abs()));
+        let walled = rings.into_iter().filter(|ring| ring.rims > 1);
+        walled.map(|ring| self.gauge(vec![ring.probes], Way::Radii(2.0))).collect()
+    }
+
     /// Whether much of a drawn circle is unexplained.
     pub fn lacks(&self, drawn: &Circle, lines: &Comparison) -> bool {
         let places =

@@ -1,7 +1,7 @@
 //! Which lines of a model and of a picture the other lacks.
 
 use cadreview_geometry::{Bounds, Vec2};
-use cadreview_views::{Edge, LinePoint, Role, Stroke, Style};
+use cadreview_views::{Edge, LinePoint, Role, Stroke, Style, Surface};
 use itertools::Itertools;
 
 use super::line_map::squared_distance;
@@ -90,6 +90,9 @@ impl PictureView<'_> {
                 result.unexplained.push(i);
             }
         }
+        if paper.is_some() && result.unexplained.len() as f64 * LinePoint::LENGTH < 0.08 * result.total {
+            self.drop_meridians(model, &mut result.unexplained);
+        }
         result.unexplained.sort_unstable();
         result.missing = result.unexplained.len() as f64 * LinePoint::LENGTH;
         let is_scan = paper.is_some() && tracing.has_ink();
@@ -158,6 +161,27 @@ impl PictureView<'_> {
                 && !model.is_film(&self.probe(model, stroke))
         };
         self.strokes(model, Style::Opaque, STROKE, Role::Certain).into_iter().filter(is_dashed).collect()
+    }
+
+    /// Some programs make a round face of two halves, and draw the line between them.
+    fn drop_meridians(&self, model: &Model, points: &mut Vec<u32>) {
+        let Surface { mesh, edges, face_of, true_normals, .. } = &model.surface;
+        if face_of.is_empty() || points.is_empty() {
+            return;
+        }
+        let bent = edges.iter().filter(|edge| !edge.seam && edge.flatness > GENTLE);
+        for triangle in bent.flat_map(|edge| edge.faces).sorted_unstable().dedup() {
+            let corners = mesh.corners(triangle as usize).map(|corner| self.camera.project(&corner).xy());
+            let area: Bounds = corners.iter().map(|corner| corner.push(0.0)).collect();
+            let normal =
+                (self.camera.rotation * true_normals[triangle as usize]).xy().component_mul(&Vec2::new(1.0, -1.0));
+            points.retain(|&i| {
+                let LinePoint { pixel, heading, .. } = self.picture.tracing.points[i as usize];
+                let side = |n: usize| (corners[(n + 1) % 3] - corners[n]).normalize().perp(&(pixel - corners[n]));
+                let is_on = || (0..3).all(|n| side(n) > -1.0) || (0..3).all(|n| side(n) < 1.0);
+                !(area.distance_squared(&pixel.push(0.0)) < 1.0 && normal.perp(&heading).abs() < 0.1 && is_on())
+            });
+        }
     }
 
     /// Leaves out lone short strokes, if the picture has such clutter. A feature turns a corner, or is longer.

@@ -89,10 +89,11 @@ pub struct Pose {
 #[derive(Clone, Copy, Debug)]
 pub struct Leeway {
     pub point: Vec3,
-    /// The axis of a rod, or the normal of a slab.
+    /// The axis of a tube, or the normal of a slab.
     pub axis: Vec3,
-    pub is_rod: bool,
-    pub radius: f64,
+    pub is_tube: bool,
+    /// From where to where it lies, measured from the axis or from the middle of the slab.
+    pub reach: [f64; 2],
     /// How far lines there may be off.
     pub slack: f64,
 }
@@ -100,7 +101,11 @@ pub struct Leeway {
 impl Leeway {
     pub fn slack_at(&self, point: &Vec3) -> f64 {
         let offset = point - self.point;
-        let distance = if self.is_rod { offset.cross(&self.axis).norm() } else { offset.dot(&self.axis).abs() };
-        if distance < self.radius + 1.5 * self.slack { self.slack } else { 0.0 }
+        let distance = if self.is_tube { offset.cross(&self.axis).norm() } else { offset.dot(&self.axis).abs() };
+        if (self.reach[0] - 1.5 * self.slack..self.reach[1] + 1.5 * self.slack).contains(&distance) {
+            self.slack
+        } else {
+            0.0
+        }
     }
 }
