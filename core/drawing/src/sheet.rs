@@ -3,7 +3,7 @@
 use cadreview_geometry::Vec2;
 use cadreview_task::{Code, Error, Result};
 use cadreview_views::Photo;
-use image::{GrayImage, Pixel};
+use image::{GrayImage, Pixel, imageops};
 use itertools::Itertools;
 
 use crate::arrows::{Arrow, arrows};
@@ -12,6 +12,7 @@ use crate::dimensions::{self, Dimension, Form, Gauge, Kind, Matcher, Shape, Unit
 use crate::lettering::{Lettering, Reader};
 use crate::page::{Page, Pattern, Text, bounds, length};
 use crate::pieces::{Figure, Piece, Role};
+use crate::scan::Scan;
 use crate::views::{View, is_level, views};
 use crate::{dashes, frame, pens, scan, symbols};
 
@@ -64,15 +65,25 @@ impl Sheet {
     /// Whether a view may be a section although no hatching was found in it.
     pub fn may_hide_sections(&self) -> bool {
         self.page.lacks_hatching
-            || self.cuts.len() > usize::from(self.page.scan.is_some()) && self.views.iter().all(|view| !view.hatched)
+            || (if self.page.scan.is_some() { !self.is_plain } else { !self.cuts.is_empty() })
+                && self.views.iter().all(|view| !view.hatched)
     }
 
-    /// A scan whose figures read badly is tried upside down too.
+    /// A scan whose figures read badly is tried with other sides up too.
     pub(crate) fn new(page: Page, reader: Reader) -> Result<Sheet> {
         let sheet = Sheet::as_it_lies(page, reader)?;
-        let doubtful = sheet.page.scan.as_ref().filter(|_| 3 * sheet.legibility() < 4 * sheet.dimensions.len());
-        let turned = doubtful.map(|scan| Sheet::as_it_lies(scan::page(&scan.upside_down()), reader)).transpose()?;
-        Ok(turned.filter(|turned| 2 * turned.legibility() > 3 * sheet.legibility() + 2).unwrap_or(sheet))
+        let is_doubtful = 3 * sheet.legibility() < 5 * sheet.dimensions.len();
+        let Some(picture) = sheet.page.scan.as_ref().filter(|_| is_doubtful).map(Scan::picture) else {
+            return Ok(sheet);
+        };
+        let others = match picture.height() > picture.width() {
+            true => vec![imageops::rotate90(&picture), imageops::rotate270(&picture)],
+            false => vec![imageops::rotate180(&picture)],
+        };
+        let others: Vec<Sheet> =
+            others.iter().map(|other| Sheet::as_it_lies(scan::page(other), reader)).try_collect()?;
+        let best = others.into_iter().max_by_key(Sheet::legibility);
+        Ok(best.filter(|best| 5 * best.legibility() > 6 * sheet.legibility() + 5).unwrap_or(sheet))
     }
 
     /// Two for each figure that fits its line, and one if it is in doubt.

@@ -4,7 +4,7 @@ use cadreview_drawing::{Pattern, Sheet};
 use cadreview_geometry::{Bounds, Vec2, Vec3};
 use cadreview_report::{Backdrop, Label, Overlay, Plate, Rule};
 use cadreview_views::{Camera, Photo, Role, Stroke, Style, draw, strokes};
-use image::{DynamicImage, GrayImage, Luma};
+use image::DynamicImage;
 use itertools::Itertools;
 
 use crate::evidence::{Content, Evidence, Origin};
@@ -95,10 +95,7 @@ fn backdrop(sheet: &Sheet) -> Backdrop {
         });
         return Backdrop::Lines { rules: rules.collect(), blots: page.blots.clone(), labels: labels.collect() };
     };
-    // Few greys, so that the grain of the paper does not swell the file.
-    let grey = |x: u32, y: u32| Luma([255 - (scan.darkness.at(x as usize, y as usize) / 51.0).round() as u8 * 51]);
-    let picture = GrayImage::from_fn(scan.darkness.width as u32, scan.darkness.height as u32, grey);
-    Backdrop::Picture { png: draw::png(&DynamicImage::from(picture).into_rgb8()), turn: -scan.skew.angle() }
+    Backdrop::Picture { png: draw::png(&DynamicImage::from(scan.picture()).into_rgb8()), turn: -scan.skew.angle() }
 }
 
 /// `camera` is the plate's own, for a reference that is a shape.

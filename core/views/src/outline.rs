@@ -52,7 +52,7 @@ pub struct Stroke {
     /// In pixels.
     pub length: f64,
     pub role: Role,
-    /// Whether it is seen only because it lies right behind an outline.
+    /// Whether it is seen only because it lies right behind an outline, or too near one to tell.
     pub behind: bool,
 }
 
@@ -192,5 +192,5 @@ fn seen_as(
     // A face less than a pixel wide comes out as dashes, or not at all.
     let wider = || [2.0, -2.0].map(|side| raster.face_at(&(at.xy() + across * side)));
     let shows = style != Style::Shaded || steps(sides) && steps(wider());
-    Some((if shows { Role::Certain } else { Role::Possible }, hidden != [false; 2]))
+    Some((if shows { Role::Certain } else { Role::Possible }, hidden != [false; 2] || sides == [None; 2]))
 }

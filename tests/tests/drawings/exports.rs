@@ -130,6 +130,10 @@ fn a_scan_is_read_any_side_up() {
         picture = image::imageops::rotate90(&picture);
         picture.save(folder.path("turned.png")).unwrap();
         let review = folder.json(&["review", "part.step", "turned.png"], 1);
-        assert!(with_status(&review, "agrees").contains(&"80".into()), "{turn}: {review:#}");
+        assert!(
+            with_status(&review, "agrees").len() > 4 && with_status(&review, "disagrees").len() == 1,
+            "{turn}: {review:#}"
+        );
+        assert_eq!(review["findings"][0]["expected"], 5.5, "{turn}");
     }
 }

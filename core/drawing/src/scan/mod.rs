@@ -35,11 +35,10 @@ impl Scan {
         f64::from(self.darkness.between(pixel.x as f32 - 0.5, pixel.y as f32 - 0.5)) / 255.0
     }
 
-    pub(crate) fn upside_down(&self) -> GrayImage {
-        let Plane { width, height, .. } = self.darkness;
-        GrayImage::from_fn(width as u32, height as u32, |x, y| {
-            Luma([255 - self.darkness.at(width - 1 - x as usize, height - 1 - y as usize) as u8])
-        })
+    /// Black on white, in few greys so that the grain of the paper is gone.
+    pub fn picture(&self) -> GrayImage {
+        let grey = |x: u32, y: u32| Luma([255 - (self.darkness.at(x as usize, y as usize) / 17.0).round() as u8 * 17]);
+        GrayImage::from_fn(self.darkness.width as u32, self.darkness.height as u32, grey)
     }
 }
 

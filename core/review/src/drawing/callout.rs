@@ -184,7 +184,7 @@ impl<'g> Callout<'g> {
             / self.unit.millimetres()
     }
 
-    /// The holes or pins of one diameter, whichever way they run.
+    /// How many holes or pins of this diameter the model has too few, for all the figures in its view that count them.
     fn lacking(&self, diameter: f64, calipers: &Calipers) -> usize {
         let Dimension { value, kind, view, .. } = *self.dimension;
         let alike = self

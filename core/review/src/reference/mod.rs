@@ -7,6 +7,7 @@ mod picture_poses;
 mod rules;
 mod shape;
 mod shape_poses;
+mod sheet_allowances;
 mod sheet_poses;
 
 use cadreview_geometry::Vec3;

@@ -1,26 +1,21 @@
 //! Which lines of a model and of a picture the other lacks.
 
 use cadreview_geometry::{Bounds, Vec2};
-use cadreview_views::{Edge, LinePoint, Role, Stroke, Style, Surface};
+use cadreview_views::{Edge, LinePoint, Role, Stroke, Style};
 use itertools::Itertools;
 
 use super::line_map::squared_distance;
 use super::picture::STROKE;
-use super::{Comparison, Paper, Picture, PictureView, closeness};
-use crate::gaps::clusters;
+use super::{Comparison, Picture, PictureView, closeness};
 use crate::model::{Model, Probe};
-use crate::triangulate::Mark;
 
 /// Crowded or very thin lines break up, so a gap with ink this near is weak evidence.
 const NEARBY: [[f64; 2]; 8] =
     [[2.0, 0.0], [-2.0, 0.0], [0.0, 2.0], [0.0, -2.0], [1.4, 1.4], [1.4, -1.4], [-1.4, 1.4], [-1.4, -1.4]];
 /// Beyond this, how far a line is from any other makes no difference to the cost.
 const FAR: f64 = 4.0;
-/// In paper millimetres.
-const DASH_GAP: f64 = 1.4;
-const LONGEST_CLUTTER: f64 = 6.0;
 /// The cosine of 30°.
-const GENTLE: f64 = 0.866;
+pub(super) const GENTLE: f64 = 0.866;
 
 fn cost_at(distance: f64) -> f64 {
     (1.0 - closeness(distance.min(FAR), 1.5)) / (1.0 - closeness(FAR, 1.5))
@@ -48,7 +43,8 @@ impl PictureView<'_> {
                 nearest[i] = nearest[i].min(squared + crossing);
                 alongside = if crossing < 0.1 { alongside.min(squared) } else { alongside };
             }
-            if stroke.role == Role::Certain {
+            // Exact lines leave out what only peeps from behind an outline.
+            if stroke.role == Role::Certain && !(stroke.behind && paper.is_some()) {
                 let mut distance = self
                     .picture
                     .nearest(&stroke.pixel, &stroke.heading)
@@ -121,7 +117,7 @@ impl PictureView<'_> {
             result.matches = extra + missing <= noise
                 || extra <= noise
                     && result.missing < if paper.is_some() { 0.2 } else { 0.05 } * result.total
-                    && extra + self.off_every_edge(model, self.without_clutter(&result.unexplained)) <= noise;
+                    && extra + self.off_every_edge(model, self.without_clutter(model, &result.unexplained)) <= noise;
         }
         if result.matches && self.style == Style::SeeThrough && self.picture.dashed_length() > 0.0 {
             let strays = self.drawn_hidden(model);
@@ -132,21 +128,6 @@ impl PictureView<'_> {
             }
         }
         result
-    }
-
-    /// Dashes that are few, or run into others, are not joined into a line when a scan is read.
-    fn is_between_dashes(&self, stroke: &Stroke) -> bool {
-        let Picture { tracing, paper, .. } = self.picture;
-        let Some(paper) = paper.filter(|_| self.style == Style::SeeThrough && tracing.has_ink()) else { return false };
-        let gap = (DASH_GAP * paper.zoom) as i32;
-        let at = |step: i32| stroke.pixel + stroke.heading * f64::from(step);
-        let to_ink = |way: i32, most: i32| (1..most).map(|step| way * step).find(|&step| tracing.inked(&at(step)));
-        let is_dash = |step: i32| {
-            let found = self.picture.nearest(&at(step + step.signum()), &stroke.heading);
-            found.is_some_and(|(i, distance)| distance < 2.0 && tracing.points[i].thin)
-        };
-        let ends = to_ink(1, gap).and_then(|ahead| Some([ahead, to_ink(-1, gap + 1 - ahead)?]));
-        ends.is_some_and(|ends| ends.into_iter().any(is_dash))
     }
 
     /// The model's visible edges where the drawing has only thin lines. Nothing else tells a part from its mirror image.
@@ -161,46 +142,6 @@ impl PictureView<'_> {
                 && !model.is_film(&self.probe(model, stroke))
         };
         self.strokes(model, Style::Opaque, STROKE, Role::Certain).into_iter().filter(is_dashed).collect()
-    }
-
-    /// Some programs make a round face of two halves, and draw the line between them.
-    fn drop_meridians(&self, model: &Model, points: &mut Vec<u32>) {
-        let Surface { mesh, edges, face_of, true_normals, .. } = &model.surface;
-        if face_of.is_empty() || points.is_empty() {
-            return;
-        }
-        let bent = edges.iter().filter(|edge| !edge.seam && edge.flatness > GENTLE);
-        for triangle in bent.flat_map(|edge| edge.faces).sorted_unstable().dedup() {
-            let corners = mesh.corners(triangle as usize).map(|corner| self.camera.project(&corner).xy());
-            let area: Bounds = corners.iter().map(|corner| corner.push(0.0)).collect();
-            let normal =
-                (self.camera.rotation * true_normals[triangle as usize]).xy().component_mul(&Vec2::new(1.0, -1.0));
-            points.retain(|&i| {
-                let LinePoint { pixel, heading, .. } = self.picture.tracing.points[i as usize];
-                let side = |n: usize| (corners[(n + 1) % 3] - corners[n]).normalize().perp(&(pixel - corners[n]));
-                let is_on = || (0..3).all(|n| side(n) > -1.0) || (0..3).all(|n| side(n) < 1.0);
-                !(area.distance_squared(&pixel.push(0.0)) < 1.0 && normal.perp(&heading).abs() < 0.1 && is_on())
-            });
-        }
-    }
-
-    /// Leaves out lone short strokes, if the picture has such clutter. A feature turns a corner, or is longer.
-    fn without_clutter(&self, points: &[u32]) -> Vec<LinePoint> {
-        let points = points.iter().map(|&i| self.picture.tracing.points[i as usize]);
-        let Some(Paper { zoom, is_cluttered: true, .. }) = self.picture.paper else { return points.collect() };
-        let mark = |point: LinePoint| Mark { point: point.pixel.push(0.0), direction: point.heading.push(0.0) };
-        let is_stroke = |group: &Vec<Mark>| {
-            let furthest =
-                |from: &Mark| group.iter().map(|it| it.point - from.point).max_by(|a, b| a.norm().total_cmp(&b.norm()));
-            let end = Mark { point: group[0].point + furthest(&group[0]).unwrap_or_default(), ..group[0] };
-            let span = furthest(&end).unwrap_or_default();
-            let is_near = |it: &Mark| (it.point - end.point).cross(&span).norm() <= 0.45 * zoom * span.norm();
-            span.norm() < LONGEST_CLUTTER * zoom && group.iter().all(is_near)
-        };
-        let groups = clusters(&points.map(mark).collect_vec(), 0.8 * zoom);
-        let kept = groups.into_iter().filter(|group| !is_stroke(group)).flatten();
-        kept.map(|mark| LinePoint { pixel: mark.point.xy(), heading: mark.direction.xy(), clear: true, thin: false })
-            .collect()
     }
 
     /// The length of these points, without those along a gentle edge. Programs differ in which facets they outline.

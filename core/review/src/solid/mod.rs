@@ -165,7 +165,7 @@ fn flaws(brep: &Brep, standing: &Standing, evidence: &Evidence) -> Vec<Flaw> {
     flaws.extend(left.flaws(brep));
     flaws.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     // A view that differs lists even the specks that it would otherwise pass over.
-    let least = flaws.first().map_or(0.0, |first| (first.weight / 2.0).min(SPECK));
+    let least = flaws.first().filter(|_| standing.broken() == 0).map_or(SPECK, |first| (first.weight / 2.0).min(SPECK));
     flaws.retain(|flaw| {
         flaw.weight >= least || !matches!(flaw.change, Change::Extra | Change::Missing { diameter: None, .. })
     });
