@@ -9,6 +9,7 @@ use crate::pieces::{Figure, Role};
 
 /// Anything smaller is a letter or a symbol, unless it completes a view.
 const SMALLEST: f64 = 7.0;
+const NEXT_VIEW: f64 = 15.0;
 
 #[derive(Clone, Debug)]
 pub struct View {
@@ -59,6 +60,11 @@ fn spanned(boxes: &mut Vec<Bounds>, tips: &[Vec2; 2], feet: &[Vec2; 2], slack: f
     let beyond = boxes.iter().filter(meets).filter(|area| distance(area) + area.size()[other] > reach - slack);
     let mut union = Bounds::EMPTY;
     for area in beyond.sorted_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        // What lies far behind a body, and not beside it, is the next view.
+        let is_behind = area.min[axis] < union.max[axis] && area.max[axis] > union.min[axis];
+        if is_behind && !area.grown(NEXT_VIEW).meets(&union) {
+            break;
+        }
         union = union.union(*area);
         if union.min[axis] < span.min[axis] + slack && union.max[axis] > span.max[axis] - slack {
             break;

@@ -111,9 +111,25 @@ impl<'r> Board<'_, 'r> {
 
     /// One sighting for each view of the group. `found` has those of earlier groups.
     pub fn place_group(&self, group: &[usize], found: &[Option<Sighting<'r>>]) -> Vec<Sighting<'r>> {
+        let scale = self.sheet.views[group[0]].scale.or(self.sheet.scale);
+        let wrong = |sightings: &[Sighting]| sightings.iter().map(|it| it.comparison.wrong()).sum::<f64>();
+        let placed = self.place_with_sections(group, scale, found);
+        // In a scan, a thicket of slanted edges may pass for hatching.
+        let is_doubtful = self.sheet.page.scan.is_some()
+            && group.iter().any(|&view| self.sheet.views[view].hatched)
+            && !placed.iter().all(|it| it.comparison.matches);
+        let whole = is_doubtful.then(|| self.place_whole(group, scale));
+        whole.filter(|whole| wrong(whole) < 0.8 * wrong(&placed)).unwrap_or(placed)
+    }
+
+    fn place_with_sections(
+        &self,
+        group: &[usize],
+        scale: Option<f64>,
+        found: &[Option<Sighting<'r>>],
+    ) -> Vec<Sighting<'r>> {
         let (mut whole, mut cut): (Vec<usize>, Vec<usize>) =
             group.iter().partition(|&&view| !self.sheet.views[view].hatched);
-        let scale = self.sheet.views[group[0]].scale.or(self.sheet.scale);
         let mut sightings = self.place_whole(&whole, scale);
         // A model of the right shape and the wrong size is lined up at its own; the dimensions then tell.
         if scale.is_some() && !whole.is_empty() && agreement(&sightings) < 0.85 {
