@@ -150,7 +150,7 @@ impl Sheet {
             .for_each(|(_, pieces)| figure.demote(pieces, Role::Doubtful));
         symbols::threads(&mut figure, &rings);
         let has_centre_lines = symbols::centre_lines(&mut figure, &rings);
-        symbols::specks(&mut figure);
+        symbols::specks(&mut figure, &rings);
         symbols::loose_ends(&mut figure);
         let hatching = [symbols::hatching(&mut figure), page.patches.clone()].concat();
 

@@ -1,5 +1,7 @@
 //! Lines within a view that are no edges: centre lines, cutting planes, hatching and the marks of details.
 
+use std::collections::HashSet;
+
 use cadreview_geometry::{Bounds, Vec2};
 use itertools::Itertools;
 
@@ -98,7 +100,9 @@ pub fn loose_ends(figure: &mut Figure) {
 }
 
 /// Where thin lines of a scan meet or cross, and in the heads of arrows, their ink looks like a bit of bold line.
-pub fn specks(figure: &mut Figure) {
+pub fn specks(figure: &mut Figure, rings: &[Ring]) {
+    let holes = rings.iter().filter(|ring| ring.share > 0.6 && ring.circle.radius > 0.5);
+    let on_holes: HashSet<&usize> = holes.flat_map(|ring| &ring.pieces).collect();
     let is_bold = |i: usize| figure.is_scan && !figure.has_one_pen && figure.pieces[i].role == Role::Visible;
     let alone =
         figure.groups(is_bold, figure.touch).into_iter().filter(|group| figure.bounds(group).diagonal() < SPECK);
@@ -109,7 +113,11 @@ pub fn specks(figure: &mut Figure) {
         .runs
         .iter()
         .filter(|run| length(run, &is_bold) < SPECK.min(length(run, &|i| figure.pieces[i].thin) / 2.0));
-    let found = alone.flatten().chain(on_thin.flat_map(|run| run.pieces.clone())).filter(|&i| is_bold(i)).collect_vec();
+    let found = alone
+        .flatten()
+        .chain(on_thin.flat_map(|run| run.pieces.clone()))
+        .filter(|&i| is_bold(i) && !on_holes.contains(&i))
+        .collect_vec();
     figure.demote(&found, Role::Doubtful);
 }
 

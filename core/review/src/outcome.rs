@@ -11,10 +11,13 @@ use crate::lineup::Lineup;
 use crate::model::Model;
 use crate::numbers::roundest;
 use crate::plates::plates;
-use crate::reference::View;
+use crate::reference::{Sighting, View};
 
 /// Below this agreement, the references are not known to show this object at all.
 pub const ALIKE: f64 = 0.5;
+
+/// A scanned line has width, so what lies just past the tolerance may still be in its ink.
+const SCAN_BLUR: f64 = 1.5;
 
 const OPEN: &str = "The edit removes every difference that shows, but other values would too, and give another solid. \
     A view from another side would decide.";
@@ -60,7 +63,9 @@ impl Outcome {
         wants_plates: bool,
     ) -> Outcome {
         let (last, verdict) = (after.unwrap_or(before), reviewed.verdict);
-        let (agreement, resolution) = (100.0 * last.lineup.agreement(), last.lineup.resolution_mm());
+        let is_scan = |it: &Sighting| matches!(it.view, View::Picture(view) if view.picture.paper.is_some() && view.picture.tracing.has_ink());
+        let blur = if last.lineup.0.iter().any(is_scan) { SCAN_BLUR } else { 1.0 };
+        let (agreement, resolution) = (100.0 * last.lineup.agreement(), blur * last.lineup.resolution_mm());
         let reason = match verdict {
             Verdict::Inconclusive => Some(format!(
                 "At best {agreement:.0}% of what the model and the references show agrees. They may be of another object."
