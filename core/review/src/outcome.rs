@@ -19,7 +19,7 @@ pub const ALIKE: f64 = 0.5;
 /// A scanned line has width, so what lies just past the tolerance may still be in its ink.
 const SCAN_BLUR: f64 = 1.5;
 
-const OPEN: &str = "The edit removes every difference that shows, but other values would too, and give another solid. \
+const OPEN: &str = "The edit removes every difference that shows, but other values or another edit would too, and give another solid. \
     A view from another side would decide.";
 
 /// How one model stands against the lines and the dimensions.

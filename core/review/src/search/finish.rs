@@ -7,6 +7,7 @@ use super::scene::State;
 use super::trial::{Bench, Trial, WINDOW, pushed, speed_of};
 use crate::lead::Fault;
 use crate::numbers::{roundest, roundings};
+use crate::reference::{Sighting, View};
 
 /// In pixels: how far an end is pushed to see whether it is free.
 const PUSH: f64 = 5.0;
@@ -73,6 +74,16 @@ impl<'r> Bench<'_, 'r> {
                     && model.area_apart(&other.state.model, DISTINCT * model.diagonal()) > 0.0
             })
         })
+    }
+
+    /// Whether an edit that is nearly as simple gives the same drawing and another solid. Edges in line hide one another.
+    pub fn is_rival(&self, best: &Trial, other: &Trial) -> bool {
+        let State { model, lineup, .. } = &best.state;
+        let is_on_sheet = |it: &Sighting| matches!(it.view, View::Picture(view) if view.picture.paper.is_some());
+        lineup.0.iter().all(is_on_sheet)
+            && other.matches()
+            && other.price() < best.price() + 6.0
+            && model.area_apart(&other.state.model, DISTINCT * model.diagonal()) > 0.0
     }
 
     /// The roundest values that fit as well, and each spelling without a number that does.

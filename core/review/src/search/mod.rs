@@ -131,7 +131,7 @@ impl<'r> Search<'_, 'r> {
             fix.share = 1.0 / (1.0 + others.clone().map(|(doubt, _)| (least - doubt).exp2()).sum::<f64>());
             fix.alternatives =
                 others.filter_map(|(_, other)| self.fix(&earlier, bench, other)).take(MOST_ALTERNATIVES).collect();
-            fix.is_open = bench.is_open(best);
+            fix.is_open = bench.is_open(best) || rivals.iter().any(|(_, other)| bench.is_rival(best, other));
             fixes.push(fix);
         } else {
             // It corrects an earlier fix, which stays one finding.
