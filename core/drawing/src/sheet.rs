@@ -158,16 +158,11 @@ impl Sheet {
             .iter()
             .filter_map(|gauge| if let Shape::Span { tips, feet } = gauge.shape { Some((tips, feet)) } else { None });
         let views = views(&figure, &rings, &spans.collect_vec(), &hatching);
-        let strays = lettering.strays(
-            &figure,
-            &views
-                .iter()
-                .filter(|_| page.texts.is_empty() && page.stated.is_empty())
-                .map(|view| view.bounds)
-                .collect_vec(),
-        );
-        for (_, pieces) in lettering.read(strays, &figure, reader)?.iter().filter(|(text, _)| is_writing(text)) {
-            figure.demote(pieces, Role::Doubtful);
+        if page.texts.is_empty() && page.stated.is_empty() {
+            let strays = lettering.strays(&figure, &views.iter().map(|view| view.bounds).collect_vec());
+            for (_, pieces) in lettering.read(strays, &figure, reader)?.iter().filter(|(text, _)| is_writing(text)) {
+                figure.demote(pieces, Role::Doubtful);
+            }
         }
         let unit = dimensions::unit_in(page.texts.iter().map(|text| &*text.words));
         let mut sheet = Sheet {

@@ -101,9 +101,12 @@ pub fn loose_ends(figure: &mut Figure) {
 
 /// Where thin lines of a scan meet or cross, and in the heads of arrows, their ink looks like a bit of bold line.
 pub fn specks(figure: &mut Figure, rings: &[Ring]) {
+    if !figure.is_scan || figure.has_one_pen {
+        return;
+    }
     let holes = rings.iter().filter(|ring| ring.share > 0.6 && ring.circle.radius > 0.5);
     let on_holes: HashSet<&usize> = holes.flat_map(|ring| &ring.pieces).collect();
-    let is_bold = |i: usize| figure.is_scan && !figure.has_one_pen && figure.pieces[i].role == Role::Visible;
+    let is_bold = |i: usize| figure.pieces[i].role == Role::Visible;
     let alone =
         figure.groups(is_bold, figure.touch).into_iter().filter(|group| figure.bounds(group).diagonal() < SPECK);
     let length = |run: &Run, is_wanted: &dyn Fn(usize) -> bool| {

@@ -63,7 +63,7 @@ impl Outcome {
         wants_plates: bool,
     ) -> Outcome {
         let (last, verdict) = (after.unwrap_or(before), reviewed.verdict);
-        let is_scan = |it: &Sighting| matches!(it.view, View::Picture(view) if view.picture.paper.is_some() && view.picture.tracing.has_ink());
+        let is_scan = |it: &Sighting| matches!(it.view, View::Picture(view) if view.picture.is_scan());
         let blur = if last.lineup.0.iter().any(is_scan) { SCAN_BLUR } else { 1.0 };
         let (agreement, resolution) = (100.0 * last.lineup.agreement(), blur * last.lineup.resolution_mm());
         let reason = match verdict {

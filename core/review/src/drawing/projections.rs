@@ -40,6 +40,21 @@ fn neighbour(turn: &Mat3, axis: usize, side: f64) -> Mat3 {
     next
 }
 
+/// The factor on the cost of these turns. Most parts are modelled as they are drawn, and a near tie must not turn them.
+fn odds<'t>(front: &Mat3, mut all: impl Iterator<Item = &'t Mat3>) -> f64 {
+    let upright = if is_same_turn(front, &facing(&-Vec3::y(), &Vec3::z()).unwrap_or_default()) {
+        0.65
+    } else if is_same_turn(front, &Mat3::identity()) {
+        0.75
+    } else if front.m23 > 0.999 {
+        0.88
+    } else {
+        1.0
+    };
+    let is_from_below = all.any(|turn| turn.m33 < -0.999);
+    upright * if is_from_below { 1.0 } else { 0.8 }
+}
+
 /// In pixels of the drawn lines. The model's count less, and as a share, or a turn that hides its faults would win.
 fn misfit(Sighting { view, comparison }: &Sighting, model: &Model) -> f64 {
     let View::Picture(view @ PictureView { picture, .. }) = view else { return comparison.wrong() };
@@ -214,7 +229,6 @@ impl<'r> Board<'_, 'r> {
             .iter()
             .map(|turns| turns.iter().position_min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
             .collect_vec();
-        let usual = facing(&-Vec3::y(), &Vec3::z()).unwrap_or_default();
         let angles = [[1.0; 2], [-1.0; 2], [1.0, -1.0], [-1.0, 1.0]];
         let choices = iproduct!([false, true], square, angles).map(|(may_stray, turn, angles)| {
             let each = self.implied(views, front, *turn, angles).into_iter().zip(&rough).zip(&best).map(
@@ -235,18 +249,7 @@ impl<'r> Board<'_, 'r> {
                 .filter(|it| it.1)
                 .map(|(&view, _)| STRAY * self.pictures[view].length())
                 .sum();
-            // Most parts are modelled as they are drawn, and a near tie must not turn them.
-            let is_from_below = turns.iter().any(|&turn| square[turn].m33 < -0.999);
-            let upright = if is_same_turn(turn, &usual) {
-                0.65
-            } else if is_same_turn(turn, &Mat3::identity()) {
-                0.75
-            } else if turn.m23 > 0.999 {
-                0.88
-            } else {
-                1.0
-            };
-            let odds = upright * if is_from_below { 1.0 } else { 0.8 };
+            let odds = odds(turn, turns.iter().map(|&turn| &square[turn]));
             (
                 odds * (costs.iter().sum::<f64>() / views.len() as f64 + 0.05) + mixed,
                 (

@@ -114,6 +114,11 @@ impl Picture {
         self.map.clear().len() as f64 * LinePoint::LENGTH
     }
 
+    /// Whether it is a view of a scanned sheet.
+    pub fn is_scan(&self) -> bool {
+        self.paper.is_some() && self.tracing.has_ink()
+    }
+
     pub fn dashed_length(&self) -> f64 {
         self.dashed.len() as f64 * LinePoint::LENGTH
     }

@@ -91,7 +91,7 @@ impl PictureView<'_> {
         }
         result.unexplained.sort_unstable();
         result.missing = result.unexplained.len() as f64 * LinePoint::LENGTH;
-        let is_scan = paper.is_some() && tracing.has_ink();
+        let is_scan = self.picture.is_scan();
         let noise =
             paper.map_or(5.0, |paper| (0.8 * paper.zoom).max(5.0)) + if is_scan { 1.2e-3 } else { 5e-4 } * result.total;
         // Where a scan's lines run together, their middle is near them all and on none.

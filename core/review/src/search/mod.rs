@@ -47,7 +47,7 @@ pub struct Fix {
     /// Its share of the likelihood among the changes that did as well.
     pub share: f64,
     pub alternatives: Vec<Fix>,
-    /// Whether the references leave one of its values open.
+    /// Whether other values, or another edit, would match too and give another solid.
     pub is_open: bool,
 }
 
