@@ -1,4 +1,4 @@
-"""Writes a network as a bundle: two ONNX files, a manifest with their hashes, and a model card."""
+"""Writes networks as a bundle: ONNX files, a manifest with their hashes, and a model card."""
 
 from __future__ import annotations
 
@@ -63,6 +63,27 @@ def disagreement(module: nn.Module, inputs: dict[str, Tensor], file: Path) -> fl
     return max(float(((a - torch.from_numpy(b)).abs() / (1 + a.abs())).max()) for a, b in pairs)
 
 
+def check(worst: float) -> None:
+    if not worst < TOLERANCE:
+        raise SystemExit(f"ONNX and PyTorch differ by {worst}")
+
+
+def in_halves[M: nn.Module](network: M) -> M:
+    """With its weights rounded as they are stored."""
+    for weight in network.cpu().eval().parameters():
+        weight.copy_(weight.half())
+    return network
+
+
+def describe(files: list[Path], encoding: int, facts: dict[str, Any], card: Path) -> None:
+    """Writes the manifest and the model card beside the files."""
+    hashes = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+    manifest = {"format": FORMAT, "encoding": encoding, "files": hashes, "training": facts}
+    files[0].with_name("manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+    rows = "\n".join(f"| {name.replace('_', ' ')} | {value} |" for name, value in facts.items())
+    files[0].with_name("README.md").write_text(card.read_text().replace("FACTS", rows))
+
+
 def example(
     network: Network, condition: list[Tensor], row: int, samples: int
 ) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
@@ -78,9 +99,7 @@ def example(
 @torch.no_grad()
 def write(network: Network, condition: list[Tensor], facts: dict[str, Any], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    network = network.cpu().eval()
-    for weight in network.parameters():
-        weight.copy_(weight.half())
+    network = in_halves(network)
     given, noisy = example(network, condition, 0, 3)
     encoder, denoiser = folder / "encoder.onnx", folder / "denoiser.onnx"
     export(network.encoder, given, MEMORY, ["words", "tokens"], encoder)
@@ -89,14 +108,9 @@ def write(network: Network, condition: list[Tensor], facts: dict[str, Any], fold
     worst = max(
         max(disagreement(network.encoder, a, encoder), disagreement(network.denoiser, b, denoiser)) for a, b in checks
     )
-    if not worst < TOLERANCE:
-        raise SystemExit(f"ONNX and PyTorch differ by {worst}")
+    check(worst)
     facts = facts | {
         "parameters": sum(one.numel() for one in network.parameters()),
         "onnx_disagreement": float(f"{worst:.2g}"),
     }
-    hashes = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in (encoder, denoiser)}
-    manifest = {"format": FORMAT, "encoding": network.denoiser.layout.version, "files": hashes, "training": facts}
-    (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
-    rows = "\n".join(f"| {name.replace('_', ' ')} | {value} |" for name, value in facts.items())
-    (folder / "README.md").write_text(Path(__file__).with_name("card.md").read_text().replace("FACTS", rows))
+    describe([encoder, denoiser], network.denoiser.layout.version, facts, Path(__file__).with_name("card.md"))

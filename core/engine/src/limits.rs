@@ -5,7 +5,7 @@ use std::time::Duration;
 use cadreview_protocol::request::Request;
 use cadreview_task::{Code, Deadline, Error, Result};
 
-const REVIEW_SECONDS: f64 = 30.0;
+pub const REVIEW_SECONDS: f64 = 30.0;
 const KNIT_SECONDS: f64 = 60.0;
 const OTHER_SECONDS: f64 = 120.0;
 const MEGABYTES: u64 = 4000;
@@ -36,6 +36,8 @@ impl Limits {
             Request::Knit(knit) => (knit.time_limit.unwrap_or(KNIT_SECONDS), knit.memory_limit),
             Request::Dataset(dataset) => (dataset.time_limit.unwrap_or(MOST_SECONDS), dataset.memory_limit),
             Request::Evaluate(evaluate) => (evaluate.time_limit.unwrap_or(MOST_SECONDS), evaluate.memory_limit),
+            Request::ReviewDataset(dataset) => (dataset.time_limit.unwrap_or(MOST_SECONDS), dataset.memory_limit),
+            Request::ReviewEvaluate(evaluate) => (evaluate.time_limit.unwrap_or(MOST_SECONDS), evaluate.memory_limit),
             Request::Blocks(_) | Request::Inputs(_) | Request::Doctor { .. } => (OTHER_SECONDS, None),
         };
         if seconds <= 0.0 || megabytes == Some(0) {

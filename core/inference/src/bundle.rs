@@ -40,14 +40,19 @@ impl Bundle {
     }
 
     pub fn knit(folder: Option<&Path>) -> Result<Self> {
-        let bundle = Self::open(&folder.map_or_else(|| crate::installed("models/knit"), Path::to_owned))?;
-        let wanted = cadreview_knit::encoding::VERSION;
-        if bundle.manifest.encoding != Some(wanted) {
-            return Err(Error::in_file(
-                Code::BadFile,
-                &bundle.folder,
-                format!("it is not a knitting model of encoding {wanted}"),
-            ));
+        Self::trained(folder, "knit", "encoder.onnx", cadreview_knit::encoding::VERSION)
+    }
+
+    pub fn review(folder: Option<&Path>, encoding: u32) -> Result<Self> {
+        Self::trained(folder, "review", "generator.onnx", encoding)
+    }
+
+    /// Only a bundle for this job has the file `mark`.
+    fn trained(folder: Option<&Path>, job: &str, mark: &str, encoding: u32) -> Result<Self> {
+        let bundle = Self::open(&folder.map_or_else(|| crate::installed(&format!("models/{job}")), Path::to_owned))?;
+        if bundle.manifest.encoding != Some(encoding) || !bundle.manifest.files.contains_key(mark) {
+            let cause = format!("it is not a {job} model of encoding {encoding}");
+            return Err(Error::in_file(Code::BadFile, &bundle.folder, cause));
         }
         Ok(bundle)
     }

@@ -12,13 +12,13 @@ use ort::session::{Session, SessionInputValue};
 use ort::value::{DynValue, Tensor, TensorRef};
 use parking_lot::Mutex;
 
+use crate::language::row;
 use crate::runtime::{self, failed};
-use crate::{Bundle, Placement, Vocabulary};
+use crate::{Bundle, Language, Placement};
 
 pub struct Knitter {
     pub placement: Placement,
-    vocabulary: Vocabulary,
-    text: Mutex<Session>,
+    language: Language,
     encoder: Mutex<Session>,
     denoiser: Mutex<Session>,
 }
@@ -44,41 +44,24 @@ impl Knitter {
             return Ok(knitter.clone());
         }
         let (encoder, denoiser) = (bundle.file("encoder.onnx")?, bundle.file("denoiser.onnx")?);
-        // The language model's 8-bit operators have no CUDA kernels.
-        let text = || {
-            Ok::<_, Error>((
-                Vocabulary::load()?,
-                runtime::session(&Bundle::text()?.file("model_quantized.onnx")?, Device::Cpu)?,
-            ))
-        };
         let ours = || {
             let (denoiser, placement) = runtime::place(&denoiser, device)?;
             Ok::<_, Error>((runtime::session(&encoder, placement.device)?, denoiser, placement))
         };
-        let (text, ours) = rayon::join(text, ours);
-        let ((encoder, denoiser, placement), (vocabulary, text)) = (ours?, text?);
-        let knitter = Arc::new(Self {
-            placement,
-            vocabulary,
-            text: text.into(),
-            encoder: encoder.into(),
-            denoiser: denoiser.into(),
-        });
+        let (text, ours) = rayon::join(Language::load, ours);
+        let ((encoder, denoiser, placement), language) = (ours?, text?);
+        let knitter = Arc::new(Self { placement, language, encoder: encoder.into(), denoiser: denoiser.into() });
         *KEPT.lock() = Some((identity, device, knitter.clone()));
         Ok(knitter)
     }
 
     pub fn read(&self, site: &Site, prompt: &Prompt, values: &[Value]) -> Result<impl Denoiser + '_> {
-        let condition = self.vocabulary.condition(site, prompt, values)?;
+        let condition = self.language.vocabulary.condition(site, prompt, values)?;
         let length = condition.tokens.iter().take_while(|&&token| token != 0).count();
-        let row = |numbers: Vec<i64>| Tensor::from_array(([1, numbers.len()], numbers)).map_err(failed);
-        let tokens = || row(wide(&condition.tokens[..length]));
-        let inputs = ort::inputs!["input_ids" => tokens()?, "attention_mask" => row(vec![1; length])?, "token_type_ids" => row(vec![0; length])?];
-        let mut text = self.text.lock();
-        let words = text.run(inputs).map_err(failed)?.remove("last_hidden_state");
+        let tokens = wide(&condition.tokens[..length]);
         let inputs = ort::inputs![
-            "words" => words.ok_or_else(|| failed("the language model has no output"))?,
-            "tokens" => tokens()?,
+            "words" => self.language.words(tokens.clone())?,
+            "tokens" => row(tokens)?,
             "faces" => Tensor::from_array(([1, FACES, FACE_WIDTH], condition.faces.clone())).map_err(failed)?,
             "values" => Tensor::from_array(([1, VALUES, VALUE_WIDTH], condition.values.clone())).map_err(failed)?,
             "sources" => row(wide(&condition.sources))?,

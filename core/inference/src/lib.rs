@@ -2,13 +2,17 @@
 
 mod bundle;
 mod knitter;
+mod language;
 mod recogniser;
+mod reviewer;
 mod runtime;
 mod vocabulary;
 
 pub use bundle::Bundle;
 pub use knitter::Knitter;
+pub use language::Language;
 pub use recogniser::recognise;
+pub use reviewer::{Reviewer, Role};
 pub use runtime::Placement;
 pub use vocabulary::Vocabulary;
 

@@ -43,10 +43,19 @@ fn environment() -> Result<&'static Environment> {
 }
 
 pub(crate) fn session(model: &[u8], device: Device) -> Result<Session> {
+    session_on(model, device, rayon::current_num_threads())
+}
+
+/// For a network that runs in a few milliseconds, beside other work.
+pub(crate) fn small_session(model: &[u8], device: Device) -> Result<Session> {
+    if device == Device::Cuda { Ok(place(model, device)?.0) } else { session_on(model, device, 1) }
+}
+
+fn session_on(model: &[u8], device: Device, threads: usize) -> Result<Session> {
     let mut builder = Session::builder(environment()?).map_err(failed)?;
     builder = builder.with_optimization_level(GraphOptimizationLevel::Level2).map_err(failed)?;
     // Between steps the cores are needed for geometry.
-    builder = builder.with_intra_threads(rayon::current_num_threads()).map_err(failed)?;
+    builder = builder.with_intra_threads(threads).map_err(failed)?;
     builder = builder.with_config_entry("session.force_spinning_stop", "1").map_err(failed)?;
     if device == Device::Cuda {
         builder = builder.with_execution_providers([CUDA::default().build().error_on_failure()]).map_err(failed)?;

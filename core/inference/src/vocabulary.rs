@@ -21,17 +21,17 @@ impl Vocabulary {
     pub fn load() -> Result<Self> {
         let tokenizer = tokenizers::from_bytes(&Bundle::text()?.file("tokenizer.json")?).map_err(failed)?;
         let mut vocabulary = Self { tokenizer, placeholder: 0 };
-        vocabulary.placeholder = vocabulary.tokens(PLACEHOLDER)?[1];
+        vocabulary.placeholder = vocabulary.tokens(PLACEHOLDER, TOKENS)?[1];
         Ok(vocabulary)
     }
 
     /// Between the opening and the closing token, which a long text keeps.
-    fn tokens(&self, text: &str) -> Result<Vec<u32>> {
+    pub(crate) fn tokens(&self, text: &str, most: usize) -> Result<Vec<u32>> {
         let mut options = EncodeOptions::default();
         (options.padding, options.truncation) = (Override::Off, Override::Off);
         let mut tokens = self.tokenizer.encode(text, &options).wait().map_err(failed)?[0].ids().to_vec();
-        if tokens.len() > TOKENS {
-            tokens.drain(TOKENS - 1..tokens.len() - 1);
+        if tokens.len() > most {
+            tokens.drain(most - 1..tokens.len() - 1);
         }
         Ok(tokens)
     }
@@ -39,6 +39,6 @@ impl Vocabulary {
     pub fn condition(&self, site: &Site, prompt: &Prompt, values: &[Value]) -> Result<Condition> {
         // Brackets would let a prompt spell the tokenizer's own markers.
         let text = prompt.text.replace('[', "(").replace(']', ")");
-        Ok(Condition::new(site, prompt, values, &self.tokens(&text)?, self.placeholder))
+        Ok(Condition::new(site, prompt, values, &self.tokens(&text, TOKENS)?, self.placeholder))
     }
 }

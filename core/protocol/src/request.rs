@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use cadreview_task::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
+pub use crate::cases::{ReviewDataset, ReviewEvaluate, Without};
 pub use crate::design::{Parameter, Unit};
 pub use crate::solids::request::*;
 
@@ -21,6 +22,8 @@ pub enum Request {
     Knit(Knit),
     Dataset(Dataset),
     Evaluate(Evaluate),
+    ReviewDataset(ReviewDataset),
+    ReviewEvaluate(ReviewEvaluate),
     Doctor {
         #[serde(default)]
         inference: Inference,
@@ -41,6 +44,7 @@ impl Request {
                 [&review.model].into_iter().chain(&review.references).any(|path| is_brep_file(path))
             }
             Self::Render(_) | Self::Blocks(_) | Self::Inputs(_) | Self::Doctor { .. } => false,
+            Self::ReviewDataset(_) | Self::ReviewEvaluate(_) => false,
         }
     }
 }
@@ -102,6 +106,11 @@ pub struct Review {
     pub report: Option<PathBuf>,
     /// Where to write the missing and the extra material, for OpenSCAD's preview.
     pub overlay: Option<PathBuf>,
+    #[serde(default)]
+    pub inference: Inference,
+    /// Whether to do without the trained networks.
+    #[serde(default)]
+    pub search_only: bool,
     /// In millimetres.
     pub tolerance: Option<f64>,
     /// In seconds.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use cadreview_task::Error;
 use serde::{Deserialize, Serialize};
 
+pub use crate::cases::{CasesBuilt, ReviewEvaluation, ReviewMetrics};
 pub use crate::design::{DesignFinding, Setting};
 pub use crate::review::*;
 pub use crate::solids::result::*;

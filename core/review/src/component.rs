@@ -26,6 +26,11 @@ pub fn place(point: &Vec3, whole: &Bounds) -> String {
     }
 }
 
+/// Whether a caption is of material where the part is, or of its absence where the part cuts.
+pub fn suits(caption: &str, part: &Part) -> bool {
+    matches!(caption, "hole" | "slot" | "pocket") == part.cuts
+}
+
 pub fn noun(part: &Part, size: &Vec3) -> &'static str {
     let [least, middle, most] =
         <[f64; 3]>::try_from(size.iter().copied().sorted_by(f64::total_cmp).collect_vec()).expect("three axes");
@@ -62,7 +67,7 @@ pub fn name(program: &Program, path: &[Span]) -> Option<String> {
 }
 
 /// A label of a few words, after the statement or on the line above.
-fn comment<'p>(program: &'p Program, site: &Site) -> Option<&'p str> {
+pub fn comment<'p>(program: &'p Program, site: &Site) -> Option<&'p str> {
     let span = site.list.is_some().then_some(site.statement.span)?;
     let (before, after) = around(program, span);
     let above = program.source(span.file).text[..span.start as usize - before.len()].lines().next_back();

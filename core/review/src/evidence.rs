@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cadreview_drawing::{Form, Reader, Sheet, is_drawing_file, read_drawing};
-use cadreview_geometry::{is_mesh_file, read_mesh};
+use cadreview_geometry::{Mesh, is_mesh_file, read_mesh};
 use cadreview_protocol::result::{self, Reviewed, Verdict, ViewKind};
 use cadreview_task::{Code, Deadline, Error, Result};
-use cadreview_views::Photo;
+use cadreview_views::{Photo, Sieve, Tracing};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -37,31 +37,48 @@ pub(crate) enum Content {
 }
 
 impl Given {
-    pub fn read(path: &Path, tolerance: Option<f64>, reader: Reader, deadline: Deadline) -> Result<Given> {
-        let ignored_mm = tolerance.unwrap_or_default();
-        let (kind, content) = if is_mesh_file(path) {
-            ("mesh", Content::Single(Reference::Shape(Shape::new(read_mesh(path)?, tolerance)).into()))
-        } else if is_drawing_file(path) {
-            ("drawing", Content::Drawing(read_drawing(path, reader, deadline)?.into()))
-        } else {
-            let photo = Photo::read(path)?;
-            match Sheet::in_picture(&photo, reader)? {
-                Some(sheet) => ("drawing", Content::Drawing([sheet].into())),
-                None => {
-                    let blank = || Error::in_file(Code::BadFile, path, "the picture is blank: it shows no object");
-                    let tracing = photo.traced().ok_or_else(blank)?;
-                    let kind = if tracing.shaded { "shaded picture" } else { "line drawing" };
-                    (kind, Content::Single(Reference::Picture(Picture::new(tracing, ignored_mm)).into()))
-                }
-            }
+    pub fn read(
+        path: &Path,
+        tolerance: Option<f64>,
+        reader: Reader,
+        sieve: Option<Sieve>,
+        deadline: Deadline,
+    ) -> Result<Given> {
+        let drawing = |sheets: Arc<[Sheet]>| Given {
+            file: path.into(),
+            content: Content::Drawing(sheets),
+            kind: "drawing",
+            ignored_mm: tolerance.unwrap_or_default(),
         };
-        Ok(Given { file: path.into(), content, kind, ignored_mm })
+        if is_mesh_file(path) {
+            return Ok(Given::of_mesh(path, read_mesh(path)?, tolerance));
+        } else if is_drawing_file(path) {
+            return Ok(drawing(read_drawing(path, reader, deadline)?.into()));
+        }
+        let photo = Photo::read(path)?;
+        if let Some(sheet) = Sheet::in_picture(&photo, reader)? {
+            return Ok(drawing([sheet].into()));
+        }
+        let blank = || Error::in_file(Code::BadFile, path, "the picture is blank: it shows no object");
+        Ok(Given::of_tracing(path, photo.traced(sieve).ok_or_else(blank)?, tolerance))
+    }
+
+    fn single(path: &Path, kind: &'static str, reference: Reference) -> Given {
+        Given { file: path.into(), content: Content::Single(reference.into()), kind, ignored_mm: 0.0 }
+    }
+
+    pub fn of_mesh(path: &Path, mesh: Mesh, tolerance: Option<f64>) -> Given {
+        Given::single(path, "mesh", Reference::Shape(Shape::new(mesh, tolerance)))
+    }
+
+    pub fn of_tracing(path: &Path, tracing: Tracing, tolerance: Option<f64>) -> Given {
+        let kind = if tracing.shaded { "shaded picture" } else { "line drawing" };
+        Given::single(path, kind, Reference::Picture(Picture::new(tracing, tolerance.unwrap_or_default())))
     }
 
     pub fn of_brep(path: &Path, brep: Brep, tolerance: Option<f64>) -> Given {
         let tolerance = tolerance.unwrap_or((BREP_TOLERANCE.0 * brep.model.diagonal()).max(BREP_TOLERANCE.1));
-        let content = Content::Single(Reference::Shape(Shape::of_model(brep.model, Some(tolerance))).into());
-        Given { file: path.into(), content, kind: "solid", ignored_mm: 0.0 }
+        Given::single(path, "solid", Reference::Shape(Shape::of_model(brep.model, Some(tolerance))))
     }
 
     /// Whether it may show true circles where a program has facets.

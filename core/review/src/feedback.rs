@@ -5,6 +5,7 @@ use cadreview_geometry::{Bounds, Kind, Node, Span, Vec3};
 use cadreview_scad::Program;
 use itertools::Itertools;
 
+use crate::advice::Captions;
 use crate::anatomy::Piece;
 use crate::component;
 use crate::drawing::{Callout, Check};
@@ -40,7 +41,7 @@ fn millimetres(length: f64) -> String {
 
 impl Story {
     /// `back` takes a span of the scene's program to the original's.
-    pub fn new(scene: &Scene, fixed: &Node, lead: &Lead, back: impl Fn(Span) -> Span) -> Story {
+    pub fn new(scene: &Scene, fixed: &Node, lead: &Lead, captions: &Captions, back: impl Fn(Span) -> Span) -> Story {
         let new_parts = parts(fixed);
         let (old, new) = (changed(scene, &scene.parts, &new_parts), changed(scene, &new_parts, &scene.parts));
         let moved = |a: &Bounds, b: &Bounds| (a.min - b.min).norm() + (a.max - b.max).norm();
@@ -52,8 +53,10 @@ impl Story {
         let whole = &scene.state.model.surface.bounds;
         let subject = |(number, part, bounds): &(usize, Part, Bounds)| {
             let name = component::name(&scene.state.program, &path_to(&scene.state.root, *number));
+            let caption = captions.get(&part.node.origin).copied().filter(|caption| component::suits(caption, part));
+            let noun = caption.unwrap_or_else(|| component::noun(part, &bounds.size()));
             let name = name.map(|name| format!(" of {name}")).unwrap_or_default();
-            format!("The {}{name} {}", component::noun(part, &bounds.size()), component::place(&bounds.centre(), whole))
+            format!("The {noun}{name} {}", component::place(&bounds.centre(), whole))
         };
         let others = |count: usize| match count {
             0 | 1 => ".".to_owned(),

@@ -21,6 +21,10 @@ pub struct Gap {
 }
 
 impl Gap {
+    pub fn filling(bounds: &Bounds) -> Gap {
+        Gap { points: bounds.corners().into(), axes: None }
+    }
+
     /// The box around the points after `map`, without the odd stray one.
     pub fn bounds(&self, map: impl Fn(&Vec3) -> Vec3) -> Bounds {
         let points = self.points.iter().map(map).collect_vec();

@@ -19,6 +19,16 @@ pub enum Fault {
 }
 
 impl Fault {
+    pub const ALL: [Fault; 8] = {
+        use Fault::*;
+        [Primitive, Rotation, Position, Size, Constant, Logic, MissingBlock, RedundantBlock]
+    };
+
+    /// Whether putting it right comes to giving one part its place.
+    pub(crate) fn has_placement(self) -> bool {
+        !matches!(self, Fault::Logic | Fault::RedundantBlock)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Fault::Primitive => "primitive",

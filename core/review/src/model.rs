@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use cadreview_geometry::{Mesh, Vec3};
+use cadreview_geometry::{Mat4, Mesh, Vec3};
 use cadreview_views::{Camera, Stroke, Surface};
 
 use itertools::Itertools;
@@ -99,6 +99,17 @@ impl Model {
             each * probes.iter().filter(|p| to.nearest(&p.point, distance).is_none() && !from.is_film(p)).count() as f64
         };
         apart(self, other) + apart(other, self)
+    }
+
+    /// From each surface to the other, summed.
+    pub fn mean_distance(&self, other: &Model) -> f64 {
+        const POINTS: usize = 500;
+        let reach = self.diagonal() + other.diagonal();
+        let one_way = |from: &Model, to: &Model| {
+            let points = from.mesh().scatter(POINTS).into_iter();
+            points.map(|(point, _)| to.nearest(&point, reach).map_or(reach, |hit| hit.distance)).sum::<f64>()
+        };
+        (one_way(self, other) + one_way(other, self)) / POINTS as f64
     }
 
     pub fn face_area(&self, triangle: usize) -> f64 {
@@ -198,4 +209,13 @@ pub fn evenly<T>(items: &[T], count: usize) -> impl ExactSizeIterator<Item = &T>
 pub fn thinned(probes: &[Probe], count: usize) -> Vec<Probe> {
     let gain = (probes.len() as f64 / count as f64).max(1.0);
     evenly(probes, count).map(|probe| Probe { weight: probe.weight * gain, ..*probe }).collect()
+}
+
+/// Whether one solid is the other to half a percent of its diagonal, but for its place and its scale.
+pub fn is_same_shape(mesh: &Mesh, truth: &Mesh) -> bool {
+    let in_unit_box = |mesh: &Mesh| {
+        let bounds = mesh.bounds();
+        Model::new(mesh.transformed(&Mat4::new_translation(&-bounds.centre()).append_scaling(1.0 / bounds.diagonal())))
+    };
+    in_unit_box(mesh).area_apart(&in_unit_box(truth), 0.005) == 0.0
 }

@@ -8,6 +8,7 @@ use cadreview_scad::Program;
 use cadreview_task::{Deadline, Progress};
 use itertools::Itertools;
 
+use crate::advice::{Advice, Networks};
 use crate::anatomy::Anatomy;
 use crate::differences::Differences;
 use crate::evidence::{Evidence, Given};
@@ -20,6 +21,8 @@ use crate::lineup::Lineup;
 use crate::model::Model;
 use crate::outcome::{ALIKE, Outcome, PROVEN, Standing, shown_triangles};
 use crate::parts::parts;
+use crate::propose::Proposer;
+use crate::search::Scene;
 use crate::search::{Fix, Search, State};
 use crate::workshop::Workshop;
 
@@ -35,6 +38,7 @@ pub struct Subject<'a> {
     pub warnings: usize,
     /// The one that built it, and so has its parts at hand.
     pub mesher: &'a Mesher,
+    pub networks: Option<Networks<'a>>,
     pub wants_differences: bool,
 }
 
@@ -45,9 +49,9 @@ pub fn review(
     deadline: Deadline,
     progress: Progress,
 ) -> Outcome {
-    let Subject { program, root, mesh, warnings, mesher, wants_differences } = subject;
+    let Subject { program, root, mesh, warnings, mesher, networks, wants_differences } = subject;
     progress(0.1, "lining up the references");
-    let workshop = Workshop::new(mesher, warnings, deadline);
+    let workshop = Workshop::new(mesher, warnings, networks, deadline);
     let model = Model::new(mesh);
     let evidence = Evidence::new(givens, &model, deadline);
     if let Some(reviewed) = evidence.refusal() {
@@ -70,7 +74,7 @@ pub fn review(
     let search = Search { workshop: &workshop, references, spares: &spares, original: &original };
     let (fixes, found) = search.run(lineups, &|share, step| progress(0.2 + 0.75 * share, step));
     progress(0.95, "checking the fix");
-    let checker = Workshop::new(mesher, warnings, Deadline::after(GRACE));
+    let checker = Workshop::new(mesher, warnings, None, Deadline::after(GRACE));
     // If the program matches as it is in the poses that the search came to, only a pose was wrong.
     let unchanged =
         (!fixes.is_empty()).then(|| Lineup::follow(&found.views(), &original.model, false)).filter(Lineup::matches);
@@ -106,6 +110,25 @@ pub fn review(
         outcome.differences = Differences::new(&posed, last, after.as_ref().unwrap_or(&before), mesher);
     }
     outcome
+}
+
+/// What the networks alone would say and do, with no edit checked. It is for measuring them.
+pub fn guess(subject: Subject, givens: &[Given], deadline: Deadline) -> Option<ProgramFinding> {
+    let Subject { program, root, mesh, warnings, mesher, networks, .. } = subject;
+    let (workshop, model) = (Workshop::new(mesher, warnings, networks, deadline), Model::new(mesh));
+    let evidence = Some(Evidence::new(givens, &model, deadline)).filter(|evidence| evidence.refusal().is_none())?;
+    let lineup = harmony::lineups(&Lineup::locate(&evidence.references, &model, deadline), &model).swap_remove(0);
+    let state = State { program, root: root.into(), model: model.into(), lineup };
+    let (scene, gaps) = (Scene::new(&workshop, &state), gaps(&state.lineup, &state.model));
+    let advice = Advice::new(&scene, &gaps)?;
+    let proposer = Proposer::new(&scene, Some(&advice));
+    advice.diagnoses.iter().take_while(|diagnosis| diagnosis.fault.is_some()).find_map(|diagnosis| {
+        let (lead, values) = proposer.aimed(&advice, diagnosis, &gaps).into_iter().next()?;
+        let edits = (lead.write)(&values);
+        let story =
+            Story::new(&scene, &workshop.variant(&state.program, &edits)?.1, &lead, &advice.captions, |span| span);
+        Some(finding(&state.program, &Fix { edits, ..Fix::unproven(lead.site, story) }, true, diagnosis.chance))
+    })
 }
 
 /// The program with round circles, unless its own facets are nearer to the references.

@@ -10,6 +10,7 @@ use cadreview_task::Deadline;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use crate::advice::Networks;
 use crate::edit::{Edit, edited};
 use crate::model::Model;
 
@@ -25,6 +26,7 @@ struct Shelf {
 pub struct Workshop<'a> {
     mesher: &'a Mesher,
     shelf: Mutex<Shelf>,
+    pub networks: Option<Networks<'a>>,
     pub deadline: Deadline,
     /// A guess can make a loop endless, so one variant gets only this long.
     patience: Duration,
@@ -34,10 +36,11 @@ pub struct Workshop<'a> {
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(mesher: &'a Mesher, warnings: usize, deadline: Deadline) -> Self {
+    pub fn new(mesher: &'a Mesher, warnings: usize, networks: Option<Networks<'a>>, deadline: Deadline) -> Self {
         Workshop {
             mesher,
             shelf: Mutex::default(),
+            networks,
             deadline,
             patience: deadline.left() / 4,
             cut_short: false.into(),

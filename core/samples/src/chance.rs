@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-pub(crate) trait Chance {
+pub trait Chance {
     fn chance(&mut self, probability: f64) -> bool;
     fn between(&mut self, low: f64, high: f64) -> f64;
     /// As likely to double as to halve.

@@ -1,6 +1,6 @@
 //! Training samples for knitting: generated pairs, real parts fitted with features, and their wording.
 
-mod chance;
+pub mod chance;
 mod fitting;
 mod generate;
 mod shard;

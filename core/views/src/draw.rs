@@ -60,21 +60,39 @@ pub fn shaded(surface: &Surface, camera: &Camera, size: (u32, u32)) -> RgbImage 
 }
 
 /// The same, with a colour for each triangle.
-pub fn tinted(
+pub fn tinted(surface: &Surface, camera: &Camera, size: (u32, u32), colour: impl Fn(usize) -> [f64; 3]) -> RgbImage {
+    finished(surface, camera, size, Finish { background: [PAPER.0.map(f64::from); 2], is_smooth: true }, colour)
+}
+
+pub struct Finish {
+    /// At the top and at the bottom.
+    pub background: [[f64; 3]; 2],
+    /// Whether edges are antialiased.
+    pub is_smooth: bool,
+}
+
+pub fn finished(
     surface: &Surface,
     camera: &Camera,
     (width, height): (u32, u32),
+    Finish { background: [top, bottom], is_smooth }: Finish,
     colour: impl Fn(usize) -> [f64; 3],
 ) -> RgbImage {
     let projected: Vec<Vec3> = surface.mesh.vertices.iter().map(|v| camera.project(v)).collect();
-    let raster = Raster::new(&surface.mesh, &projected, 0.5);
-    let doubled = RgbImage::from_fn(width * 2, height * 2, |x, y| {
-        raster.face_at(&(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) / 2.0)).map_or(PAPER, |face| {
-            let light = shade(&(camera.rotation * surface.normals[face]));
-            Rgb(colour(face).map(|channel| (channel * light) as u8))
-        })
+    let times = 1 + u32::from(is_smooth);
+    let raster = Raster::new(&surface.mesh, &projected, 1.0 / f64::from(times));
+    let lit = |face: usize| {
+        Rgb(colour(face).map(|channel| (channel * shade(&(camera.rotation * surface.normals[face]))) as u8))
+    };
+    let lit: Vec<_> = (0..surface.normals.len()).map(lit).collect();
+    let behind =
+        |y: u32| Rgb([0, 1, 2].map(|c| (top[c] + (bottom[c] - top[c]) * f64::from(y) / f64::from(height)) as u8));
+    let behind: Vec<_> = (0..height).map(behind).collect();
+    let fine = RgbImage::from_fn(width * times, height * times, |x, y| {
+        let pixel = Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) / f64::from(times);
+        raster.face_at(&pixel).map_or(behind[(y / times) as usize], |face| lit[face])
     });
-    imageops::thumbnail(&doubled, width, height)
+    if is_smooth { imageops::thumbnail(&fine, width, height) } else { fine }
 }
 
 /// A pen drawing, with hidden edges in grey if `style` is `SeeThrough`.

@@ -2,6 +2,7 @@
 
 mod camera;
 pub mod draw;
+pub mod lettering;
 mod numbered;
 mod outline;
 mod picture;
@@ -16,5 +17,6 @@ pub use numbered::numbered_png;
 pub use outline::{Convention, Role, Stroke, Style, strokes};
 pub use picture::Photo;
 pub use plane::Plane;
+pub use raster::Raster;
 pub use surface::{Edge, Surface};
-pub use trace::{LinePoint, Tracing, centre_lines};
+pub use trace::{LinePoint, PATCH, Sieve, Tracing, centre_lines, patches};

@@ -1,12 +1,11 @@
 //! A sheet of views of a solid, with its faces told apart by colour and numbered.
 
-use ab_glyph::{Font, FontRef, ScaleFont};
-use cadreview_geometry::{FaceMesh, Mesh, Vec2, Vec3, default_font};
+use cadreview_geometry::{FaceMesh, Mesh, Vec2, Vec3};
 use image::{Rgb, RgbImage, imageops};
 
-use crate::Camera;
 use crate::draw::{PAPER, png};
 use crate::raster::Raster;
+use crate::{Camera, lettering};
 
 const SIDE: u32 = 600;
 const COLUMNS: u32 = 3;
@@ -38,7 +37,6 @@ pub fn numbered_png(faces: &[&FaceMesh]) -> (Vec<u8>, Vec<usize>) {
         mesh.append(face.mesh.clone());
         owners.resize(mesh.triangles.len(), n);
     }
-    let font = FontRef::try_from_slice(default_font()).expect("the built-in font is sound");
     let mut sheet = RgbImage::new(SIDE * COLUMNS, SIDE * VIEWS.len() as u32 / COLUMNS);
     let mut shown = vec![false; faces.len()];
     for (n, (azimuth, elevation, title)) in (0..).zip(VIEWS) {
@@ -56,7 +54,7 @@ pub fn numbered_png(faces: &[&FaceMesh]) -> (Vec<u8>, Vec<usize>) {
             None => PAPER,
         });
         let mut view = imageops::thumbnail(&doubled, SIDE, SIDE);
-        write(&mut view, &font, title, Vec2::new(70.0, 16.0));
+        write(&mut view, title, Vec2::new(70.0, 16.0));
         let mut spots = deepest_pixels(faces.len(), |x, y| owner_at(2 * x, 2 * y));
         // Faces that no view has numbered yet choose their places first.
         spots.sort_by_key(|&(face, depth, _)| (shown[face], std::cmp::Reverse(depth)));
@@ -77,7 +75,7 @@ pub fn numbered_png(faces: &[&FaceMesh]) -> (Vec<u8>, Vec<usize>) {
                 let on_leader = spot.lerp(&place, f64::from(step) / 60.0);
                 view.put_pixel(on_leader.x as u32, on_leader.y as u32, INK);
             }
-            write(&mut view, &font, &(face + 1).to_string(), place);
+            write(&mut view, &(face + 1).to_string(), place);
             taken.push(place);
             shown[face] = true;
         }
@@ -111,21 +109,14 @@ fn deepest_pixels(faces: usize, owner_at: impl Fn(u32, u32) -> Option<usize>) ->
 }
 
 /// Centred, on a white label.
-fn write(picture: &mut RgbImage, font: &FontRef, text: &str, centre: Vec2) {
-    let font = font.as_scaled(LETTER);
-    let width: f32 = text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum();
-    let (mut left, middle) = ((centre.x as f32 - width / 2.0).round(), centre.y.round() as f32);
+fn write(picture: &mut RgbImage, text: &str, centre: Vec2) {
+    let width = lettering::width(text, LETTER);
     let label = RgbImage::from_pixel(width as u32 + 4, LETTER as u32 - 2, Rgb([255; 3]));
-    imageops::replace(picture, &label, left as i64 - 2, middle as i64 - 8);
-    for letter in text.chars() {
-        let glyph = font.glyph_id(letter).with_scale_and_position(LETTER, (left, middle + 5.0));
-        left += font.h_advance(glyph.id);
-        let Some(outline) = font.outline_glyph(glyph) else { continue };
-        let corner = outline.px_bounds().min;
-        outline.draw(|x, y, cover| {
-            if let Some(pixel) = picture.get_pixel_mut_checked(corner.x as u32 + x, corner.y as u32 + y) {
-                pixel.0 = pixel.0.map(|channel| (f32::from(channel) * (1.0 - cover)) as u8);
-            }
-        });
-    }
+    imageops::replace(
+        picture,
+        &label,
+        (centre.x - f64::from(width) / 2.0).round() as i64 - 2,
+        centre.y.round() as i64 - 8,
+    );
+    lettering::write(picture, text, centre, LETTER, Rgb([0; 3]));
 }

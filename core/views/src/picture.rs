@@ -5,7 +5,8 @@ use std::path::Path;
 use cadreview_task::{Code, Error, Result};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Pixel, Rgb, RgbImage};
 
-use crate::Tracing;
+use crate::trace::viewport;
+use crate::{Sieve, Tracing};
 
 /// Decoding more would take seconds and, at 16 bits, most of a gigabyte.
 const MOST_PIXELS: u64 = 40_000_000;
@@ -23,8 +24,9 @@ impl Photo {
     }
 
     /// The object's lines, or `None` if the picture is blank.
-    pub fn traced(&self) -> Option<Tracing> {
-        Tracing::new(&self.pixels, self.lossy)
+    pub fn traced(&self, sieve: Option<Sieve>) -> Option<Tracing> {
+        let within_frame = viewport(&self.pixels).and_then(|inner| Tracing::new(&inner, self.lossy, sieve));
+        within_frame.or_else(|| Tracing::new(&self.pixels, self.lossy, sieve))
     }
 }
 

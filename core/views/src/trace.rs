@@ -1,12 +1,18 @@
 //! Finding the object's lines in a picture.
 
+mod clutter;
 mod ridges;
 mod steps;
+mod viewport;
+
+use std::borrow::Cow;
 
 use cadreview_geometry::{Bounds, Vec2, Vec3};
 use image::{RgbImage, imageops};
 
+pub use self::clutter::{PATCH, Sieve, patches};
 pub use self::ridges::centre_lines;
+pub use self::viewport::viewport;
 use crate::plane::Plane;
 
 /// A point on a line, to a fraction of a pixel. It stands for `LinePoint::LENGTH` pixels of it.
@@ -45,37 +51,54 @@ const FEWEST_POINTS: usize = 24;
 
 impl Tracing {
     /// `None` if the picture shows no object. A `lossy` one has ripples beside its edges.
-    pub fn new(picture: &RgbImage, lossy: bool) -> Option<Tracing> {
+    pub fn new(picture: &RgbImage, lossy: bool, sieve: Option<Sieve>) -> Option<Tracing> {
+        let (picture, mut tracing, ruled_out) = Tracing::unsifted(picture, lossy)?;
+        let Tracing { points, size, shaded, .. } = &mut tracing;
+        let sifted = sieve.and_then(|sieve| sieve(&patches(&picture, *shaded, points.iter().filter(|it| it.clear))));
+        match sifted.map(|chances| clutter::judged(&chances, *shaded)) {
+            Some(clutter) => points.iter_mut().filter(|it| it.clear).zip(clutter).for_each(|(it, is)| it.clear = !is),
+            None => points.iter_mut().zip(ruled_out).for_each(|(point, is_out)| point.clear &= !is_out),
+        }
+        let count = |is: &dyn Fn(&Vec2) -> bool| points.iter().filter(|point| point.clear && is(&point.pixel)).count();
+        let (all, at_border) = (count(&|_| true), count(&|pixel| pixel.min().min((*size - pixel).min()) < 3.0));
+        (all >= FEWEST_POINTS).then_some(Tracing { cut_off: at_border > 1, ..tracing })
+    }
+
+    /// The picture at the size that is traced, all its lines, and for each point whether the rule takes it for clutter.
+    pub fn unsifted(picture: &RgbImage, lossy: bool) -> Option<(Cow<'_, RgbImage>, Tracing, Vec<bool>)> {
         let background = Background::of(picture);
         let (left, top, width, height) = background.object_box(picture)?;
-        let longest = width.max(height) - 2 * MARGIN.min(width.max(height) / 2);
-        if longest > LONGEST_OBJECT + LONGEST_OBJECT / 4 {
+        let mut longest = width.max(height) - 2 * MARGIN.min(width.max(height) / 2);
+        let is_large = |longest: u32| longest > LONGEST_OBJECT + LONGEST_OBJECT / 4;
+        // Axes run right across a picture, however small the object.
+        if is_large(longest) && picture.width().max(picture.height()) <= 2 * LONGEST_OBJECT {
+            longest = background.filled_length(picture).unwrap_or(longest);
+        }
+        if is_large(longest) {
             let shrink = |side: u32| (u64::from(side) * u64::from(LONGEST_OBJECT) / u64::from(longest)).max(1) as u32;
             let (width, height) = (shrink(picture.width()), shrink(picture.height()));
-            return Tracing::new(&imageops::resize(picture, width, height, imageops::FilterType::Triangle), lossy);
+            let smaller = imageops::resize(picture, width, height, imageops::FilterType::Triangle);
+            let (smaller, tracing, ruled_out) = Tracing::unsifted(&smaller, lossy)?;
+            return Some((Cow::Owned(smaller.into_owned()), tracing, ruled_out));
         }
         let pixel = |x: usize, y: usize| picture.get_pixel(left + x as u32, top + y as u32).0;
         let plane = |value: &dyn Fn(usize, usize) -> f32| Plane::from_fn(width as usize, height as usize, value);
         let contrast = plane(&|x, y| background.distance(pixel(x, y), top + y as u32));
         let shaded = is_shaded(&contrast, pixel);
         let (mut points, ink) = if shaded {
-            steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), &contrast, lossy)
+            steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), lossy)
         } else {
             ridges::trace(&contrast)
         };
+        let object = shaded.then(|| clutter::without_axes(&contrast)).flatten();
+        let is_out = |it: &LinePoint| {
+            object.as_ref().is_some_and(|mask| mask.near(it.pixel.x as usize, it.pixel.y as usize, 0, 0) <= 0.0)
+        };
+        let ruled_out = points.iter().map(is_out).collect();
         let ink_origin = Vec2::new(f64::from(left), f64::from(top));
         points.iter_mut().for_each(|point| point.pixel += ink_origin);
         let size = Vec2::new(f64::from(picture.width()), f64::from(picture.height()));
-        let at_border = |p: &&LinePoint| p.clear && p.pixel.min().min((size - p.pixel).min()) < 3.0;
-        let cut_off = points.iter().filter(at_border).count() > 1;
-        (points.iter().filter(|point| point.clear).count() >= FEWEST_POINTS).then_some(Tracing {
-            shaded,
-            points,
-            size,
-            cut_off,
-            ink,
-            ink_origin,
-        })
+        Some((Cow::Borrowed(picture), Tracing { shaded, points, size, cut_off: false, ink, ink_origin }, ruled_out))
     }
 
     /// One view of a sheet. `ink` is above zero where a scan has any, and is empty for exact lines.
@@ -126,6 +149,19 @@ impl Background {
     fn distance(&self, colour: [u8; 3], y: u32) -> f32 {
         let [r, g, b] = [0, 1, 2].map(|c| (f32::from(colour[c]) - self.top[c] - self.rise[c] * y as f32).abs());
         r.max(g).max(b)
+    }
+
+    /// The longer side of the box around all filled patches. `None` if there are next to none, as in a line drawing.
+    fn filled_length(&self, picture: &RgbImage) -> Option<u32> {
+        const PATCH: u32 = 6;
+        let is_filled = |&(x, y): &(u32, u32)| {
+            itertools::iproduct!(x..x + PATCH, y..y + PATCH)
+                .all(|(x, y)| self.distance(picture.get_pixel(x, y).0, y) > FOREGROUND / 2.0)
+        };
+        let corners = itertools::iproduct!(0..picture.width() / PATCH, 0..picture.height() / PATCH);
+        let filled: Vec<_> = corners.map(|(x, y)| (x * PATCH, y * PATCH)).filter(is_filled).collect();
+        let bounds: Bounds = filled.iter().map(|&(x, y)| Vec3::new(x.into(), y.into(), 0.0)).collect();
+        (filled.len() > 150).then(|| bounds.size().max() as u32)
     }
 
     /// Left, top, width and height of everything that is not background, with a margin.

@@ -188,6 +188,47 @@ pub enum Command {
         #[command(flatten)]
         limits: Limits,
     },
+    /// Build cases for review from programs: pictures, errors and training samples; run it again to resume
+    ReviewDataset {
+        /// Folders of OpenSCAD programs
+        #[arg(value_name = "SOURCE")]
+        sources: Vec<PathBuf>,
+        /// The dataset's folder
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+        /// Also generate this many programs
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        generate: usize,
+        /// How many cases to try for each program [default: 9, one for each type of error and one for none]
+        #[arg(long, value_name = "N")]
+        cases: Option<usize>,
+        /// Also carry out this model's diagnoses and keep their rewards, for DPO
+        #[arg(long, value_name = "FOLDER")]
+        rollouts: Option<PathBuf>,
+        /// Another seed gives other programs, pictures and errors [default: 0]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        #[command(flatten)]
+        limits: Limits,
+    },
+    /// Review the cases in a folder, and report the measures of the CADReview paper
+    ReviewEvaluate {
+        /// A folder with cases.json files at any depth
+        cases: PathBuf,
+        /// Leave out the networks or the search
+        #[arg(long, value_name = "PART", value_parser = named::<Without>)]
+        without: Option<Without>,
+        /// Take only this many cases, evenly spread
+        #[arg(long, value_name = "N")]
+        sample: Option<usize>,
+        /// Write the records that the paper's own evaluation reads
+        #[arg(long, value_name = "OUT.json")]
+        records: Option<PathBuf>,
+        #[command(flatten)]
+        network: Network,
+        #[command(flatten)]
+        limits: Limits,
+    },
     /// Check that the installation works, and say where the networks run
     Doctor {
         #[command(flatten)]
@@ -224,13 +265,20 @@ pub struct Comparison {
     /// Ignore differences smaller than this
     #[arg(long, value_name = "MM", value_parser = positive, allow_negative_numbers = true)]
     tolerance: Option<f64>,
+    /// Do without the trained networks
+    #[arg(long, conflicts_with = "bundle")]
+    search_only: bool,
+    #[command(flatten)]
+    network: Network,
     #[command(flatten)]
     limits: Limits,
 }
 
 impl From<Comparison> for Review {
-    fn from(Comparison { tolerance, limits: Limits { time_limit, memory_limit } }: Comparison) -> Self {
-        Self { tolerance, time_limit, memory_limit, ..Self::default() }
+    fn from(
+        Comparison { tolerance, search_only, network, limits: Limits { time_limit, memory_limit } }: Comparison,
+    ) -> Self {
+        Self { tolerance, search_only, inference: network.into(), time_limit, memory_limit, ..Self::default() }
     }
 }
 
@@ -251,19 +299,19 @@ pub struct Network {
     #[arg(long, value_parser = named::<Device>, default_value = "auto")]
     device: Device,
     /// A trained model, in place of the installed one
-    #[arg(long, value_name = "FOLDER")]
-    model: Option<PathBuf>,
+    #[arg(long = "model", value_name = "FOLDER")]
+    bundle: Option<PathBuf>,
 }
 
 impl From<Network> for Inference {
-    fn from(Network { device, model }: Network) -> Self {
-        Self { device, model }
+    fn from(Network { device, bundle }: Network) -> Self {
+        Self { device, model: bundle }
     }
 }
 
 #[derive(Args)]
 pub struct Limits {
-    /// Stop after this many seconds [default: 30 for review, 60 for knit, none for dataset and evaluate, else 120]
+    /// Stop after this many seconds [default: 30 for review, 60 for knit, none for datasets and evaluations, else 120]
     #[arg(long, value_name = "S", value_parser = positive, allow_negative_numbers = true)]
     time_limit: Option<f64>,
     /// Stop at this much memory [default: 4000]
@@ -388,6 +436,31 @@ impl From<Command> for Request {
                     without,
                     seed,
                     inference: network.into(),
+                    time_limit,
+                    memory_limit,
+                })
+            }
+            Command::ReviewDataset { sources, output, generate, cases, rollouts, seed, limits } => {
+                let Limits { time_limit, memory_limit } = limits;
+                Self::ReviewDataset(ReviewDataset {
+                    output,
+                    sources,
+                    generate,
+                    cases,
+                    rollouts,
+                    seed,
+                    time_limit,
+                    memory_limit,
+                })
+            }
+            Command::ReviewEvaluate { cases, without, sample, records, network, limits } => {
+                let (Limits { time_limit, memory_limit }, inference) = (limits, network.into());
+                Self::ReviewEvaluate(ReviewEvaluate {
+                    cases,
+                    without,
+                    sample,
+                    records,
+                    inference,
                     time_limit,
                     memory_limit,
                 })

@@ -81,6 +81,8 @@ fn run_once(library: &Library, request: &Request, as_json: bool) -> Result<u8> {
         }
         Request::Dataset(_) => (SAME, display::dataset(&parse(&json)?)),
         Request::Evaluate(_) => (SAME, display::evaluation(&parse(&json)?)),
+        Request::ReviewDataset(_) => (SAME, display::cases_built(&parse(&json)?)),
+        Request::ReviewEvaluate(_) => (SAME, display::review_evaluation(&parse(&json)?)),
         Request::Doctor { .. } => (SAME, display::installation(&parse(&json)?)),
     };
     print(&if as_json { display::json(&json) } else { text })?;

@@ -5,10 +5,13 @@ pub mod dataset;
 mod doctor;
 mod inputs;
 pub mod model;
+mod networks;
 mod overlay;
 mod references;
 mod render;
 pub mod review;
+mod review_dataset;
+mod review_evaluate;
 
 use cadreview_protocol::request::Request;
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
@@ -24,6 +27,8 @@ pub fn run(request: &Request, deadline: Deadline, progress: Progress) -> Result<
         Request::Blocks(request) => to_json(blocks::run(request)?),
         Request::Inputs(request) => to_json(inputs::run(request)),
         Request::Dataset(request) => to_json(dataset::run(request, progress)?),
+        Request::ReviewDataset(request) => to_json(review_dataset::run(request, progress)?),
+        Request::ReviewEvaluate(request) => to_json(review_evaluate::run(request, progress)?),
         Request::Doctor { inference } => to_json(doctor::run(inference, deadline)?),
         _ => unreachable!("the job needs solids"),
     }

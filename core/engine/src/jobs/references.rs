@@ -10,6 +10,7 @@ use cadreview_task::{Deadline, Result};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::networks::Advisers;
 use super::review::BrepReader;
 
 /// All that the reading of a reference depends on.
@@ -18,35 +19,54 @@ struct Key {
     path: PathBuf,
     contents: u64,
     tolerance: Option<f64>,
+    networks: Option<String>,
 }
 
 static LAST_READ: Mutex<Vec<(Key, Given)>> = Mutex::new(Vec::new());
 
 impl Key {
     /// A pipe has none, since it can be read only once.
-    fn of(path: &Path, tolerance: Option<f64>) -> Option<Key> {
+    fn of(path: &Path, tolerance: Option<f64>, advisers: &Advisers) -> Option<Key> {
         let hash = |bytes: &[u8]| Ok(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
         let contents = path.is_file().then(|| parse_file(path, hash))?.ok()?;
-        Some(Key { path: path.into(), contents, tolerance })
+        Some(Key { path: path.into(), contents, tolerance, networks: advisers.identity() })
     }
+}
+
+/// For timing a review.
+pub fn read_afresh(
+    paths: &[PathBuf],
+    advisers: &Advisers,
+    read_brep: BrepReader,
+    deadline: Deadline,
+) -> Result<Vec<Given>> {
+    LAST_READ.lock().clear();
+    read(paths, None, advisers, read_brep, deadline)
 }
 
 pub fn read(
     paths: &[PathBuf],
     tolerance: Option<f64>,
+    advisers: &Advisers,
     read_brep: BrepReader,
     deadline: Deadline,
 ) -> Result<Vec<Given>> {
-    let last = std::mem::take(&mut *LAST_READ.lock());
+    let (last, sieve) = (std::mem::take(&mut *LAST_READ.lock()), advisers.sieve());
     let read = |path: &PathBuf| {
-        let key = Key::of(path, tolerance);
+        let key = Key::of(path, tolerance, advisers);
         let given = match last.iter().find(|(known, _)| Some(known) == key.as_ref()) {
             Some((_, given)) => given.clone(),
             None if is_brep_file(path) => Given::of_brep(path, read_brep(path)?, tolerance),
-            None => Given::read(path, tolerance, &cadreview_inference::recognise, deadline)?,
+            None => Given::read(
+                path,
+                tolerance,
+                &cadreview_inference::recognise,
+                sieve.as_ref().map(|it| it as _),
+                deadline,
+            )?,
         };
         // What was cut short, or saved again meanwhile, is not what the key stands for.
-        if !deadline.passed() && key == Key::of(path, tolerance) {
+        if !deadline.passed() && key == Key::of(path, tolerance, advisers) {
             LAST_READ.lock().extend(key.map(|key| (key, given.clone())));
         }
         Ok(given)

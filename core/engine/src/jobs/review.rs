@@ -12,6 +12,7 @@ use cadreview_review::{Brep, Design, Outcome, Subject, review, review_design, re
 use cadreview_scad::{Program, Source};
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
 
+use super::networks::Advisers;
 use super::{model, overlay, references};
 use crate::host;
 use crate::output::{refuse_to_overwrite, write_atomically};
@@ -62,7 +63,8 @@ fn keep_apart<'a>(request: &Review, mut others: impl Iterator<Item = &'a PathBuf
 pub fn run(request: &Review, read_brep: BrepReader, deadline: Deadline, progress: Progress) -> Result<Reviewed> {
     check(request)?;
     progress(0.0, "reading the model and the references");
-    let read = || references::read(&request.references, request.tolerance, read_brep, deadline);
+    let advisers = if request.search_only { Advisers::none() } else { Advisers::wanted(&request.inference)? };
+    let read = || references::read(&request.references, request.tolerance, &advisers, read_brep, deadline);
     let wants_plates = request.report.is_some() || request.close_ups;
     if is_brep_file(&request.model) {
         let (brep, givens) = rayon::join(|| read_brep(&request.model), read);
@@ -78,9 +80,11 @@ pub fn run(request: &Review, read_brep: BrepReader, deadline: Deadline, progress
     }
     let program = model::load(&request.model, &request.options)?;
     keep_apart(request, (0..program.file_count()).map(|file| &program.source(file).path))?;
-    let mesher = Mesher::default();
-    let (subject, givens) = rayon::join(|| built(request, &program, &mesher, deadline), read);
-    let mut outcome = review(subject?, &givens?, wants_plates, deadline, progress);
+    let (mesher, networks) = (Mesher::default(), advisers.networks());
+    let (subject, givens) = rayon::join(|| built(&program, &mesher, deadline), read);
+    let (networks, wants_differences) = (networks.as_ref().map(|it| it as _), request.overlay.is_some());
+    let mut outcome =
+        review(Subject { networks, wants_differences, ..subject? }, &givens?, wants_plates, deadline, progress);
     if let Some(output) = &request.fix {
         write_fix(&program, output, request.fix_includes, &mut outcome.reviewed)?;
     }
@@ -111,7 +115,7 @@ fn reported(
     Ok(reviewed)
 }
 
-fn built<'a>(request: &Review, program: &Program, mesher: &'a Mesher, deadline: Deadline) -> Result<Subject<'a>> {
+pub(super) fn built<'a>(program: &Program, mesher: &'a Mesher, deadline: Deadline) -> Result<Subject<'a>> {
     let (root, messages) = model::evaluate(program, deadline)?;
     let warnings = messages.iter().filter(|message| matches!(message, Message::Warning(_))).count();
     match model::mesh(mesher, program, &root, deadline)? {
@@ -121,12 +125,15 @@ fn built<'a>(request: &Review, program: &Program, mesher: &'a Mesher, deadline: 
             mesh,
             warnings,
             mesher,
-            wants_differences: request.overlay.is_some(),
+            networks: None,
+            wants_differences: false,
         }),
-        Shape::Empty => Err(model::is_empty(&request.model)),
-        Shape::Flat(_) => {
-            Err(Error::in_file(Code::Usage, &request.model, "the model is 2D and a review needs a solid; extrude it"))
-        }
+        Shape::Empty => Err(model::is_empty(&program.source(0).path)),
+        Shape::Flat(_) => Err(Error::in_file(
+            Code::Usage,
+            &program.source(0).path,
+            "the model is 2D and a review needs a solid; extrude it",
+        )),
     }
 }
 

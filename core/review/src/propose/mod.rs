@@ -1,5 +1,6 @@
 //! Guesses at what is wrong with an OpenSCAD program.
 
+mod aimed;
 mod copies;
 mod form;
 mod logic;
@@ -13,6 +14,7 @@ use cadreview_scad::Program;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use crate::advice::Advice;
 use crate::gaps::Gap;
 use crate::lead::{Cause, Fault, Lead};
 use crate::operands::{Operand, operands};
@@ -36,7 +38,7 @@ pub struct Proposer<'a> {
 }
 
 impl<'a> Proposer<'a> {
-    pub fn new(scene: &'a Scene<'a, 'a>) -> Self {
+    pub fn new(scene: &'a Scene<'a, 'a>, advice: Option<&Advice>) -> Self {
         let program = &scene.state.program;
         let (sites, instances) = (sites(program), instances(&scene.state.root));
         let mut proposer = Proposer {
@@ -47,7 +49,11 @@ impl<'a> Proposer<'a> {
             style: Style::of(&program.source(0).text),
             suspicion: Vec::new(),
         };
-        proposer.suspicion = proposer.sites.par_iter().map(|site| proposer.suspicion_of(site)).collect();
+        let suspicion = |site: &Site| match (proposer.suspicion_of(site), advice) {
+            (own, Some(advice)) if own > 0.0 => own * 0.3 + advice.chance(site.head, None).sqrt(),
+            (own, _) => own,
+        };
+        proposer.suspicion = proposer.sites.par_iter().map(suspicion).collect();
         proposer
     }
 
@@ -99,14 +105,14 @@ impl<'a> Proposer<'a> {
         let unranked =
             self.sites.iter().zip(&self.suspicion).filter(|(_, suspicion)| **suspicion == 0.0).map(|entry| entry.0);
         let sites = self.suspects().take(SUSPECTS).chain(unranked).chain(self.suspects().skip(SUSPECTS));
-        let mut leads = Vec::new();
-        for site in sites.filter(|site| self.is_live(site)) {
-            leads.extend(self.removal(site));
-            leads.extend(self.other_operation(site));
-            for operand in operands(site) {
-                leads.extend(self.knob(site, &operand));
-                leads.extend(self.decisions(site, &operand));
-            }
+        sites.filter(|site| self.is_live(site)).flat_map(|site| self.slips_of(site)).collect()
+    }
+
+    fn slips_of(&self, site: &Site) -> Vec<Lead> {
+        let mut leads = [self.removal(site), self.other_operation(site)].concat();
+        for operand in operands(site) {
+            leads.extend(self.knob(site, &operand));
+            leads.extend(self.decisions(site, &operand));
         }
         leads
     }

@@ -62,52 +62,72 @@ impl<'a> Proposer<'a> {
 
     pub(super) fn added_translations(&self, gaps: &[Gap]) -> Vec<Lead> {
         let linear = |frame: &Mat4| frame.fixed_view::<3, 3>(0, 0).iter().map(|x| (x * 1e6).round() as i64).collect();
-        let lead = |site: &Site| {
-            let (at, style) = (site.statement.span, self.style);
-            let write = move |values: &[f64]| match values {
-                [0.0, 0.0, 0.0] => Vec::new(),
-                _ => vec![Edit::before(at, format!("translate({}) ", style.vector(values)))],
-            };
-            let bits = 6.0 + 2.0 * f64::from(self.has_beside(site, "translate"));
-            let mut lead =
-                Lead::fitted((Some(Fault::Position), site.head, Cause::Lacks), bits, shift_knobs([0.0; 3]), write);
-            lead.price = std::sync::Arc::new(move |values| {
-                bits + 0.5 * values.iter().map(|&v| crate::numbers::bits(v)).sum::<f64>()
-            });
-            lead.hints = evenly(self.runs(site), 2)
-                .flat_map(|run| shifts_into(gaps, &self.bounds_of(run), &run.frame))
-                .collect();
-            lead.pushes = shift_pushes();
-            lead
+        self.open_to_transform(linear).take(SUSPECTS).map(|site| self.added_translation(site, gaps)).collect()
+    }
+
+    pub(super) fn added_translation(&self, site: &Site, gaps: &[Gap]) -> Lead {
+        let (at, style) = (site.statement.span, self.style);
+        let write = move |values: &[f64]| match values {
+            [0.0, 0.0, 0.0] => Vec::new(),
+            _ => vec![Edit::before(at, format!("translate({}) ", style.vector(values)))],
         };
-        self.open_to_transform(linear).take(SUSPECTS).map(lead).collect()
+        let bits = 6.0 + 2.0 * f64::from(self.has_beside(site, "translate"));
+        let mut lead =
+            Lead::fitted((Some(Fault::Position), site.head, Cause::Lacks), bits, shift_knobs([0.0; 3]), write);
+        lead.price = std::sync::Arc::new(move |values| {
+            bits + 0.5 * values.iter().map(|&v| crate::numbers::bits(v)).sum::<f64>()
+        });
+        lead.hints =
+            evenly(self.runs(site), 2).flat_map(|run| shifts_into(gaps, &self.bounds_of(run), &run.frame)).collect();
+        lead.pushes = shift_pushes();
+        lead
+    }
+
+    /// A `rotate` before the statement, by the angles that the blanks give.
+    fn added_rotation(
+        &self,
+        site: &Site,
+        knobs: Vec<Knob>,
+        angles: impl Fn(&[f64]) -> Vec3 + Send + Sync + 'static,
+        bits: f64,
+    ) -> Lead {
+        let (at, style) = (site.statement.span, self.style);
+        let write = move |values: &[f64]| {
+            vec![Edit::before(at, format!("rotate({}) ", style.vector(angles(values).as_slice())))]
+        };
+        // People turn a shape first and then move it.
+        let bits =
+            bits + 6.0 + 2.0 * f64::from(self.has_beside(site, "rotate")) + f64::from(site.name() == "translate");
+        Lead::fitted((Some(Fault::Rotation), site.head, Cause::Lacks), bits, knobs, write)
+    }
+
+    pub(super) fn quarter_turns(&self, site: &Site) -> Vec<Lead> {
+        let (quarters, count) =
+            ([0.0, 90.0, -90.0, 180.0], |angles: &[f64; 3]| angles.iter().filter(|&&it| it != 0.0).count());
+        let all = iproduct!(quarters, quarters, quarters).map(<[f64; 3]>::from).sorted_by_key(count);
+        let distinct = all.unique_by(|[x, y, z]| {
+            let turn = nalgebra::Rotation3::from_euler_angles(x.to_radians(), y.to_radians(), z.to_radians());
+            <[[i8; 3]; 3]>::from(turn.matrix().map(|entry| entry.round() as i8))
+        });
+        let lead =
+            |angles: [f64; 3]| self.added_rotation(site, Vec::new(), move |_| angles.into(), count(&angles) as f64);
+        distinct.skip(1).map(lead).collect()
     }
 
     pub(super) fn added_rotations(&self) -> Vec<Lead> {
         let whole = |frame: &Mat4| frame.iter().map(|x| (x * 1e6).round() as i64).collect();
-        let quarters = [0.0, 90.0, -90.0, 180.0];
-        let square = iproduct!(quarters, quarters, quarters).map(<[f64; 3]>::from);
-        let square = square.sorted_by_key(|angles| angles.iter().filter(|&&angle| angle != 0.0).count()).unique_by(
-            |[x, y, z]| {
-                let turn = nalgebra::Rotation3::from_euler_angles(x.to_radians(), y.to_radians(), z.to_radians());
-                <[[i8; 3]; 3]>::from(turn.matrix().map(|entry| entry.round() as i8))
-            },
-        );
-        let square = square.skip(1).collect_vec();
         let mut leads = Vec::new();
         for (rank, site) in self.open_to_transform(whole).take(SUSPECTS).enumerate() {
-            let (at, style, blame) =
-                (site.statement.span, self.style, (Some(Fault::Rotation), site.head, Cause::Lacks));
-            let write = move |angles: &[f64]| vec![Edit::before(at, format!("rotate({}) ", style.vector(angles)))];
-            // People turn a shape first and then move it.
-            let bits = 6.0 + 2.0 * f64::from(self.has_beside(site, "rotate")) + f64::from(site.name() == "translate");
-            let count = |angles: &[f64; 3]| angles.iter().filter(|&&angle| angle != 0.0).count() as f64;
-            leads.extend(square.iter().map(|angles| Lead::fixed(blame.clone(), bits + count(angles), write(angles))));
+            leads.extend(self.quarter_turns(site));
             for (axis, angle) in
                 iproduct!(0..3, rungs(0.0)).filter(|(_, angle)| rank < 4 && angle.abs() < 100.0 || rank < 2)
             {
-                let about = move |values: &[f64]| write(Vec3::ith(axis, values[0]).as_slice());
-                leads.push(Lead::fitted(blame.clone(), bits, vec![rung_knob(angle)], about));
+                leads.push(self.added_rotation(
+                    site,
+                    vec![rung_knob(angle)],
+                    move |values| Vec3::ith(axis, values[0]),
+                    0.0,
+                ));
             }
         }
         leads

@@ -47,8 +47,8 @@ impl<'r> Search<'_, 'r> {
             let Some(&first) = off.first().filter(|_| state.lineup.matches()) else { break };
             self.workshop.adopt(&state.root);
             let scene = Scene::new(self.workshop, &state);
-            let bench = Bench { scene: &scene, spares: self.spares };
-            let knobs = Proposer::new(&scene).slips().into_iter().filter(Lead::is_knob).collect_vec();
+            let bench = Bench { scene: &scene, spares: self.spares, advice: None };
+            let knobs = Proposer::new(&scene, None).slips().into_iter().filter(Lead::is_knob).collect_vec();
             let promising = knobs.into_par_iter().filter_map(|lead| promise(&scene, lead, evidence, &checks, first));
             let promising = promising
                 .collect::<Vec<_>>()

@@ -19,13 +19,15 @@ use cadreview_task::Progress;
 pub use exact::{faults, meeting};
 pub use finish::DISTINCT;
 pub use scene::{Scene, State};
-pub use survey::{Forecast, Stake, Survey, Swarms, best_two};
+pub use survey::{Forecast, Sample, Stake, Survey, Swarms, best_two};
 pub use trial::WINDOW;
 
 use self::round::Round;
 use self::trial::{Bench, Trial};
+use crate::advice::{Advice, Captions};
 use crate::edit::{Edit, Origin, edited, original_offset, trace_back};
 use crate::feedback;
+use crate::gaps::gaps;
 use crate::lead::Fault;
 use crate::lineup::{Lineup, Spares};
 use crate::reference::Reference;
@@ -94,10 +96,12 @@ impl<'r> Search<'_, 'r> {
             }
             self.workshop.adopt(&state.root);
             let scene = Scene::new(self.workshop, state);
-            let bench = Bench { scene: &scene, spares: self.spares };
+            let gaps = gaps(&state.lineup, &state.model);
+            let advice = Advice::new(&scene, &gaps);
+            let bench = Bench { scene: &scene, spares: self.spares, advice: advice.as_ref() };
             let report =
                 |share: f64, step: &str| progress(1.0 - 0.4_f64.powf(round as f64) * (1.0 - 0.6 * share), step);
-            let mut trials = Round::new(&bench, self.references).run(&std::mem::take(&mut turned), &report);
+            let mut trials = Round::new(&bench, self.references).run(gaps, &std::mem::take(&mut turned), &report);
             let Some((more, helps)) = self.with_best(&fixes, &bench, &trials) else { break };
             if helps || round == 0 {
                 price += trials[0].1.price();
@@ -114,7 +118,7 @@ impl<'r> Search<'_, 'r> {
         {
             progress(0.95, "looking for a simpler fix");
             let scene = Scene::new(self.workshop, self.original);
-            let bench = Bench { scene: &scene, spares: self.spares };
+            let bench = Bench { scene: &scene, spares: self.spares, advice: None };
             let trials = Round::new(&bench, self.references).imitate(target);
             let simpler = trials.first().filter(|(_, best)| best.price() < price || !target.lineup.matches());
             if let Some(((_, best), (fixes, _))) = simpler.zip(self.with_best(&[], &bench, &trials)) {
@@ -165,7 +169,9 @@ impl<'r> Search<'_, 'r> {
             let [start, end] = [span.start, span.end].map(|offset| original_offset(earlier, span.file, offset));
             Span { start, end, ..span }
         };
-        let story = feedback::Story::new(bench.scene, &trial.state.root, &trial.lead, back);
+        let none = Captions::default();
+        let captions = bench.advice.map_or(&none, |advice| &advice.captions);
+        let story = feedback::Story::new(bench.scene, &trial.state.root, &trial.lead, captions, back);
         let (fault, site) = (story.fault, back(trial.lead.site));
         Some(Fix {
             fault,

@@ -48,11 +48,17 @@ fn rewrites(scene: &Scene, proposer: &Proposer, slips: &[(Lead, Outlook)], gaps:
 
 impl<'a, 'r> Round<'a, 'r> {
     pub fn new(bench: &'a Bench<'a, 'r>, references: &'r [Arc<Reference>]) -> Self {
-        Round { bench, proposer: Proposer::new(bench.scene), references, matches: Vec::new(), others: Vec::new() }
+        Round {
+            bench,
+            proposer: Proposer::new(bench.scene, bench.advice),
+            references,
+            matches: Vec::new(),
+            others: Vec::new(),
+        }
     }
 
     /// The edits that match, or else the one that helps most. `turned` are the same program in other poses.
-    pub fn run(mut self, turned: &[State<'r>], progress: Progress) -> Ranked<'r> {
+    pub fn run(mut self, gaps: Vec<Gap>, turned: &[State<'r>], progress: Progress) -> Ranked<'r> {
         let scene = self.bench.scene;
         progress(0.0, "trying numbers and conditions");
         let slips = self.proposer.slips();
@@ -68,7 +74,6 @@ impl<'a, 'r> Round<'a, 'r> {
             return self.outcome();
         }
         progress(0.25, "trying other shapes and places");
-        let gaps = gaps(&scene.state.lineup, &scene.state.model);
         let larger = outlooks(scene, rewrites(scene, &self.proposer, &seen, &gaps));
         self.pursue(prospects(scene, &larger), 16);
         seen.extend(larger);
@@ -101,7 +106,7 @@ impl<'a, 'r> Round<'a, 'r> {
             let State { program, root, model, .. } = (*state).clone();
             let copy = State { program, root, model, lineup: crate::lineup::Lineup(vec![pose]) };
             let scene = Scene::new(workshop, &copy);
-            let proposer = Proposer::new(&scene);
+            let proposer = Proposer::new(&scene, None);
             let slips = outlooks(&scene, proposer.slips());
             let for_real = |found: Vec<Prospect>| {
                 let likely = found.into_iter().filter(|prospect| prospect.forecast.gain > 0.3 * copy.lineup.wrong());

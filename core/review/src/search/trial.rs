@@ -6,6 +6,7 @@ use itertools::{Itertools, iproduct};
 use super::forecast::Setting;
 use super::scene::{Scene, State};
 use super::survey::Forecast;
+use crate::advice::Advice;
 use crate::edit::Edit;
 use crate::lead::Lead;
 use crate::lineup::{Lineup, Spares};
@@ -45,6 +46,7 @@ impl Trial<'_> {
 pub struct Bench<'a, 'r> {
     pub scene: &'a Scene<'a, 'r>,
     pub spares: &'a Spares<'r>,
+    pub advice: Option<&'a Advice>,
 }
 
 pub fn pushed(values: &[f64], push: &[f64], amount: f64) -> Vec<f64> {

@@ -1,6 +1,6 @@
 //! The steps of colour between the faces of a shaded picture.
 
-use super::{FOREGROUND, LinePoint, peak, principal, thinned};
+use super::{LinePoint, peak, principal, thinned};
 use crate::plane::Plane;
 
 const SIGMA: f32 = 0.7;
@@ -13,8 +13,8 @@ const CLEAR: f32 = 16.0;
 const RIPPLE: f32 = 0.25;
 const BLOCK: isize = 16;
 
-pub fn trace(channels: [Plane; 3], contrast: &Plane, lossy: bool) -> (Vec<LinePoint>, Plane) {
-    let (width, height) = (contrast.width, contrast.height);
+pub fn trace(channels: [Plane; 3], lossy: bool) -> (Vec<LinePoint>, Plane) {
+    let (width, height) = (channels[0].width, channels[0].height);
     let smooth = channels.each_ref().map(|channel| channel.blurred(SIGMA));
     let gradient = |x, y| {
         let of = |c: &Plane| {
@@ -29,7 +29,6 @@ pub fn trace(channels: [Plane; 3], contrast: &Plane, lossy: bool) -> (Vec<LinePo
         let (gx, gy) = gradient(x, y);
         (gx * gx + gy * gy).sqrt() / PER_LEVEL
     });
-    let object = without_axes(contrast);
     let strongest_nearby = lossy.then(|| step.dilated(BLOCK));
     let mut found = Vec::new();
     for y in 0..height {
@@ -38,7 +37,7 @@ pub fn trace(channels: [Plane; 3], contrast: &Plane, lossy: bool) -> (Vec<LinePo
             let around = (0..9).map(|i| gradient((x + i % 3).saturating_sub(1), (y + i / 3).saturating_sub(1)));
             let (xx, xy, yy) = around.fold((0.0, 0.0, 0.0), |s, (p, q)| (s.0 + p * p, s.1 + p * q, s.2 + q * q));
             let ripple = strongest_nearby.as_ref().map_or(0.0, |strongest| RIPPLE * strongest.at(x, y));
-            let clear = step.at(x, y) > CLEAR.max(ripple) && object.as_ref().is_none_or(|mask| mask.at(x, y) > 0.0);
+            let clear = step.at(x, y) > CLEAR.max(ripple);
             found.extend(peak(&step, x, y, &principal(xx, xy, yy).0, clear).map(|point| (step.at(x, y), point)));
         }
     }
@@ -49,23 +48,4 @@ pub fn trace(channels: [Plane; 3], contrast: &Plane, lossy: bool) -> (Vec<LinePo
         channels.iter().map(change).fold(0.0, f32::max) - 1.5
     });
     (thinned(found, width, height), changes)
-}
-
-/// Where the object is, if hairlines such as a viewer's axes run out to the border; otherwise `None`.
-fn without_axes(contrast: &Plane) -> Option<Plane> {
-    let (width, height) = (contrast.width, contrast.height);
-    let solid = contrast.eroded(1).dilated(1);
-    let border =
-        (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
-    let hairlines =
-        border.filter(|&(x, y)| contrast.at(x, y) > 2.0 * FOREGROUND && solid.at(x, y) < FOREGROUND).count();
-    (hairlines > 0).then(|| {
-        let near_object = contrast.eroded(2).dilated(4);
-        let closed = contrast.dilated(1).eroded(1);
-        // A hairline stands out from both what is left without it and what closes over it.
-        let hairline = Plane::from_fn(width, height, |x, y| closed.at(x, y) - solid.at(x, y)).dilated(2);
-        Plane::from_fn(width, height, |x, y| {
-            f32::from(near_object.at(x, y) > FOREGROUND / 2.0 && hairline.at(x, y) < FOREGROUND)
-        })
-    })
 }

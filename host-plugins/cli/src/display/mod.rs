@@ -1,10 +1,12 @@
 //! Results as text for people. Styles are always included, and the output stream strips them where they are unwanted.
 
+mod cases;
 mod diagnostic;
 mod review;
 mod solids;
 mod summary;
 
+pub use cases::{cases_built, review_evaluation};
 pub use diagnostic::{error, warning};
 pub use review::review;
 pub use solids::{contacts, dataset, evaluation, faces, knitted};
