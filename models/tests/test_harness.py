@@ -44,3 +44,16 @@ def test_the_language_model_reads_alike_on_both_devices(tmp_path):
     tokens = Samples(tmp_path / "validation", cpu).take(torch.arange(16))["tokens"]
     alike = functional.cosine_similarity(Batched(cpu).read(tokens), Remembered().read(tokens), dim=-1)
     assert alike[tokens != 0].mean() > 0.97
+
+
+def test_every_stage_of_review_learns_and_the_bundle_reviews(tmp_path):
+    options = ["--generate", "80", "--cases", "3", "--effort", "0.5", "--device", "cpu"]
+    subprocess.run([sys.executable, "-m", "harness.review", tmp_path, *options], cwd=ROOT / "models", check=True)
+    figures = json.loads((tmp_path / "bundle/manifest.json").read_text())["training"]
+    assert figures["lines: clutter_kept"] < 0.5
+    assert figures["gcr-diagnosis: statement_in_first_five"] > 0.25
+    assert figures["sgo-edit: value_within_2_levels"] > 0.2
+    assert figures["gcr-diagnosis-dpo: epochs"] == 1
+    bracket = ROOT / "examples/bracket"
+    review = ["review", bracket / "bracket.scad", *bracket.glob("*.png"), "--model", tmp_path / "bundle", "--json"]
+    assert json.loads(subprocess.run([COMMAND, *review], capture_output=True).stdout)["verdict"] == "fixed"

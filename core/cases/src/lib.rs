@@ -1,4 +1,4 @@
-//! Cases for review, after the CADReview dataset, and its measures. `docs/training.md` describes the files.
+//! Cases for review, after the CADReview dataset, and its measures. `docs/training-review.md` describes the files.
 
 mod clutter;
 mod designs;

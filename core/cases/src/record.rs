@@ -1,5 +1,6 @@
 //! The index of one object's folder.
 
+use cadreview_task::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
 /// Of the index and of the samples beside it.
@@ -33,8 +34,23 @@ pub struct Case {
     pub kind: String,
     /// The one at fault.
     pub block: Option<usize>,
-    /// The first and last line of each block of the program.
+    /// The first and last line of each block of the program, for other readers.
     #[serde(default)]
     pub blocks: Vec<[usize; 2]>,
     pub feedback: String,
+}
+
+impl Record {
+    pub fn parse(bytes: &[u8]) -> Result<Record> {
+        #[derive(Deserialize)]
+        struct Format {
+            format: u32,
+        }
+        let damaged = |cause| Error::new(Code::BadFile, format!("it is not an index of cases: {cause}"));
+        let Format { format } = serde_json::from_slice(bytes).map_err(damaged)?;
+        if format > FORMAT {
+            return Err(Error::new(Code::BadFile, format!("it has format {format}, and needs a newer libcadreview")));
+        }
+        serde_json::from_slice(bytes).map_err(damaged)
+    }
 }

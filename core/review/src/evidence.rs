@@ -60,7 +60,7 @@ impl Given {
             return Ok(drawing([sheet].into()));
         }
         let blank = || Error::in_file(Code::BadFile, path, "the picture is blank: it shows no object");
-        Ok(Given::of_tracing(path, photo.traced(sieve).ok_or_else(blank)?, tolerance))
+        Ok(Given::of_tracing(path, photo.unframed().traced(sieve).ok_or_else(blank)?, tolerance))
     }
 
     fn single(path: &Path, kind: &'static str, reference: Reference) -> Given {

@@ -68,7 +68,7 @@ impl Story {
                 format!("{} {}{}", subject(a), difference(fault, (&a.1, &a.2), (&b.1, &b.2)), others(old.len()))
             }
             (_, Some(a), None) => format!("{} is not in the references{}", subject(a), others(old.len())),
-            (_, None, Some((_, part, bounds))) => {
+            (_, gone, Some((_, part, bounds))) if gone.is_none() || fault == Fault::MissingBlock => {
                 let size = bounds.size().iter().map(|side| spelled(roundest(*side, side / 30.0))).join(" × ");
                 let (noun, place) = (component::noun(part, &bounds.size()), component::place(&bounds.centre(), whole));
                 format!("A {noun} of about {size} mm is missing {place}{}", others(new.len()))

@@ -56,7 +56,8 @@ pub fn plates(evidence: &Evidence, standings: &[&Standing]) -> Vec<Plate> {
                     let smaller = |photo: Photo| {
                         DynamicImage::from(photo.pixels).thumbnail(2 * size.x as u32, 2 * size.y as u32).into_rgb8()
                     };
-                    let png = Photo::read(&given.file).map(|photo| draw::png(&smaller(photo))).unwrap_or_default();
+                    let png =
+                        Photo::read(&given.file).map(|photo| draw::png(&smaller(photo.unframed()))).unwrap_or_default();
                     plates.push(Plate {
                         title: name,
                         size,

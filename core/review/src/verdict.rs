@@ -21,9 +21,7 @@ use crate::lineup::Lineup;
 use crate::model::Model;
 use crate::outcome::{ALIKE, Outcome, PROVEN, Standing, shown_triangles};
 use crate::parts::parts;
-use crate::propose::Proposer;
-use crate::search::Scene;
-use crate::search::{Fix, Search, State};
+use crate::search::{Fix, Scene, Search, State, carried_out};
 use crate::workshop::Workshop;
 
 /// For rebuilding the fixed program after the search has used its time.
@@ -71,10 +69,14 @@ pub fn review(
         log::debug!("{}: {sighting}", givens[origin.given].file.display());
     }
     let original = State { program, root: root.into(), model: model.into(), lineup };
-    let search = Search { workshop: &workshop, references, spares: &spares, original: &original };
+    let gaps = if original.lineup.matches() { Vec::new() } else { gaps(&original.lineup, &original.model) };
+    let wants_advice = networks.is_some() && !original.lineup.matches();
+    let advice = wants_advice.then(|| Advice::new(&Scene::new(&workshop, &original), &gaps)).flatten();
+    let (advice, gaps) = (advice.as_ref(), &gaps[..]);
+    let search = Search { workshop: &workshop, references, spares: &spares, original: &original, gaps, advice };
     let (fixes, found) = search.run(lineups, &|share, step| progress(0.2 + 0.75 * share, step));
     progress(0.95, "checking the fix");
-    let checker = Workshop::new(mesher, warnings, None, Deadline::after(GRACE));
+    let checker = Workshop::new(mesher, warnings, networks, Deadline::after(GRACE));
     // If the program matches as it is in the poses that the search came to, only a pose was wrong.
     let unchanged =
         (!fixes.is_empty()).then(|| Lineup::follow(&found.views(), &original.model, false)).filter(Lineup::matches);
@@ -93,7 +95,9 @@ pub fn review(
             None => (fixes, fixed),
         };
     let after = fixed.as_ref().map(|fixed| Standing::new(&evidence, fixed.lineup.clone(), &fixed.model));
-    let (verdict, mut findings) = judge(&posed, &fixes, &before, after.as_ref());
+    let (verdict, mut findings) = judge(&posed, &fixes, &before, after.as_ref(), &|| {
+        Search { workshop: &checker, ..search }.suspicion(fixes.first())
+    });
     if verdict == Verdict::Differs && findings.is_empty() {
         findings.extend(by_dimension(&posed, &evidence, &before, &checker));
     }
@@ -121,14 +125,8 @@ pub fn guess(subject: Subject, givens: &[Given], deadline: Deadline) -> Option<P
     let state = State { program, root: root.into(), model: model.into(), lineup };
     let (scene, gaps) = (Scene::new(&workshop, &state), gaps(&state.lineup, &state.model));
     let advice = Advice::new(&scene, &gaps)?;
-    let proposer = Proposer::new(&scene, Some(&advice));
-    advice.diagnoses.iter().take_while(|diagnosis| diagnosis.fault.is_some()).find_map(|diagnosis| {
-        let (lead, values) = proposer.aimed(&advice, diagnosis, &gaps).into_iter().next()?;
-        let edits = (lead.write)(&values);
-        let story =
-            Story::new(&scene, &workshop.variant(&state.program, &edits)?.1, &lead, &advice.captions, |span| span);
-        Some(finding(&state.program, &Fix { edits, ..Fix::unproven(lead.site, story) }, true, diagnosis.chance))
-    })
+    let mut diagnoses = advice.diagnoses.iter().take_while(|diagnosis| diagnosis.fault.is_some());
+    diagnoses.find_map(|it| Some(finding(&state.program, &carried_out(&scene, &advice, it, &gaps)?, true, it.chance)))
 }
 
 /// The program with round circles, unless its own facets are nearer to the references.
@@ -203,6 +201,7 @@ fn judge(
     fixes: &[Fix],
     standing: &Standing,
     after: Option<&Standing>,
+    suspicion: &dyn Fn() -> (Fix, f64),
 ) -> (Verdict, Vec<ProgramFinding>) {
     let (program, before, fixed) = (&original.program, &original.lineup, after.map(|after| &after.lineup));
     let removed = fixed.map_or(0.0, |fixed| 1.0 - fixed.wrong() / before.wrong());
@@ -227,20 +226,9 @@ fn judge(
         _ if before.agreement().max(fixed.map_or(0.0, Lineup::agreement) - 0.2) < ALIKE => {
             (Verdict::Inconclusive, Vec::new())
         }
-        _ => (Verdict::Differs, vec![suspicion(original, fixes.first())]),
+        _ => {
+            let (fix, confidence) = suspicion();
+            (Verdict::Differs, vec![finding(program, &fix, false, confidence)])
+        }
     }
-}
-
-/// The likeliest place, where no edit is proven.
-fn suspicion(original: &State, best: Option<&Fix>) -> ProgramFinding {
-    let (program, lineup) = (&original.program, &original.lineup);
-    let lacks = lineup.missing() / lineup.wrong();
-    // Any other error would mostly have been undone by now, so a missing block is likeliest unless little is missing.
-    if let Some(fix) = best.filter(|fix| fix.progress > 0.6 || lacks < 0.25) {
-        return finding(program, fix, false, 0.2 + 0.4 * fix.progress.max(0.0));
-    }
-    let gap = gaps(lineup, &original.model).first().map(|gap| gap.bounds(|point| *point));
-    let end = program.blocks(0).last().map_or(0, |block| block.span.end);
-    let fix = Fix::unproven(Span { file: 0, start: end, end }, Story::of_gap(gap, &original.model.surface.bounds));
-    finding(program, &fix, false, 0.6 * lacks)
 }

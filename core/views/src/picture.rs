@@ -23,10 +23,14 @@ impl Photo {
         Ok(Photo { pixels: on_paper(picture), lossy: format != Some(ImageFormat::Png) })
     }
 
+    /// Without the window or the frame around the view, if it has one.
+    pub fn unframed(self) -> Photo {
+        Photo { pixels: viewport(&self.pixels).unwrap_or(self.pixels), ..self }
+    }
+
     /// The object's lines, or `None` if the picture is blank.
     pub fn traced(&self, sieve: Option<Sieve>) -> Option<Tracing> {
-        let within_frame = viewport(&self.pixels).and_then(|inner| Tracing::new(&inner, self.lossy, sieve));
-        within_frame.or_else(|| Tracing::new(&self.pixels, self.lossy, sieve))
+        Tracing::new(&self.pixels, self.lossy, sieve)
     }
 }
 

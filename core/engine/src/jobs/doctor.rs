@@ -11,8 +11,10 @@ use cadreview_protocol::result::Installation;
 use cadreview_protocol::wire::SOLIDS_ENGINE;
 use cadreview_scad::{Options, Program};
 use cadreview_task::{Code, Deadline, Error, Result};
+use itertools::Itertools;
 
 use super::model;
+use super::networks::Advisers;
 
 const NOTCHED_CUBE: &str = "difference() { cube(2); translate([1, 1, 1]) cube(2); }";
 const ITS_VOLUME: f64 = 7.0;
@@ -32,15 +34,17 @@ pub fn run(inference: &Inference, deadline: Deadline) -> Result<Installation> {
     }
     let (kernel, placement) =
         (kernel(&engine.with_file_name(SOLIDS_ENGINE)), knitter.map(|knitter| knitter.placement.clone()));
+    let advisers = Advisers::required(&Inference::default());
     Ok(Installation {
         version: VERSION.into(),
         engine: engine.display().to_string(),
         process: std::process::id(),
         threads: rayon::current_num_threads(),
-        problems: [kernel.as_ref().err(), placement.as_ref().err()]
+        problems: [kernel.as_ref().err(), placement.as_ref().err(), advisers.as_ref().err()]
             .into_iter()
             .flatten()
             .map(Error::to_string)
+            .dedup()
             .collect(),
         kernel: kernel.ok(),
         device: placement.as_ref().ok().map(|placement| placement.device),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use cadreview_cases::measures::{Cloud, bert_score, jensen_shannon, minimum_matching, rouge_l};
-use cadreview_cases::{Case, DataType, FORMAT, INDEX, NO_ERROR, Record};
+use cadreview_cases::{Case, DataType, INDEX, NO_ERROR, Record};
 use cadreview_geometry::{Mesher, parse_file};
 use cadreview_inference::Language;
 use cadreview_protocol::request::{ModelOptions, ReviewEvaluate, Without};
@@ -41,20 +41,9 @@ fn deadline() -> Deadline {
     Deadline::after(Duration::from_secs_f64(REVIEW_SECONDS))
 }
 
-fn read_index(path: &Path) -> Result<Record> {
-    let record: Record = parse_file(path, |bytes| {
-        serde_json::from_slice(bytes).map_err(|cause| Error::new(Code::BadFile, cause.to_string()))
-    })?;
-    if record.format > FORMAT {
-        let cause = format!("the cases have format {}, and need a newer libcadreview", record.format);
-        return Err(Error::in_file(Code::BadFile, path, cause));
-    }
-    Ok(record)
-}
-
 pub fn run(request: &ReviewEvaluate, progress: Progress) -> Result<ReviewEvaluation> {
     let indexes = files_in(&request.cases, |path| path.ends_with(INDEX))?;
-    let records: Vec<Record> = indexes.iter().map(|path| read_index(path)).try_collect()?;
+    let records: Vec<Record> = indexes.iter().map(|path| parse_file(path, Record::parse)).try_collect()?;
     let all = indexes
         .iter()
         .zip(&records)

@@ -1,5 +1,6 @@
 //! What a model is compared with. Distances are in pixels; a shape is given pixels to suit its tolerance.
 
+mod edge_poses;
 mod line_map;
 mod picture;
 mod picture_comparison;
@@ -9,6 +10,7 @@ mod shape;
 mod shape_poses;
 mod sheet_allowances;
 mod sheet_poses;
+mod vanishing;
 
 use cadreview_geometry::Vec3;
 use cadreview_task::Deadline;
@@ -104,6 +106,11 @@ pub struct Comparison {
 impl Comparison {
     pub fn wrong(&self) -> f64 {
         self.extra + self.missing
+    }
+
+    /// Unlike the cost itself, it is not made low by a pose in which few lines show.
+    pub fn misfit(&self) -> f64 {
+        self.cost / self.total.max(1.0)
     }
 
     pub fn agreement(&self) -> f64 {

@@ -1,5 +1,7 @@
 //! Holding a model's lines against a picture's.
 
+use std::sync::OnceLock;
+
 use cadreview_geometry::{Bounds, Vec2, Vec3};
 use cadreview_views::{Camera, Convention, LinePoint, Mat3, Role, Stroke, Style, Tracing, strokes};
 use itertools::Itertools;
@@ -7,6 +9,7 @@ use nalgebra::{Rotation3, Unit};
 
 use super::line_map::{LineMap, squared_distance};
 use super::sheet_poses::{Stations, stations};
+use super::vanishing::Perspective;
 use super::{Before, Freedom, Leeway, Pose, PoseStep, Residual, Rules, TOLERANCE};
 use crate::fit;
 use crate::model::{Model, Probe, evenly};
@@ -34,6 +37,7 @@ pub struct Picture {
     home: Option<Pose>,
     pub is_minor: bool,
     pub leeways: Vec<Leeway>,
+    perspective: OnceLock<Perspective>,
 }
 
 /// Where a picture lies on its sheet.
@@ -71,6 +75,7 @@ impl Picture {
             home: None,
             is_minor: false,
             leeways: Vec::new(),
+            perspective: OnceLock::new(),
         };
         let side = |n: u32| (f64::from(n) * 360.0 / f64::from(OUTLINE_SIDES)).to_radians().sin_cos();
         picture.outline =
@@ -98,6 +103,10 @@ impl Picture {
 
     pub fn home(&self) -> Option<PictureView<'_>> {
         self.home.map(|Pose { camera, style, rules }| PictureView { picture: self, camera, style, rules })
+    }
+
+    pub(super) fn perspective(&self) -> &Perspective {
+        self.perspective.get_or_init(|| Perspective::of(self))
     }
 
     fn clear(&self) -> impl Iterator<Item = &LinePoint> {

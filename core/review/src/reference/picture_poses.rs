@@ -6,6 +6,7 @@ use cadreview_views::{Camera, Style};
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
+use super::edge_poses::by_edges;
 use super::line_map::squared_distance;
 use super::{Freedom, Picture, PictureView, PoseStep, Rules, Sighting, View, best_distinct, closeness};
 use crate::fit;
@@ -41,7 +42,7 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
     };
     let clearly_better = |best: Vec<Sighting<'r>>, other: Vec<Sighting<'r>>| {
         let (old, new) = (&best[0].comparison, &other[0].comparison);
-        if new.cost < CLEARLY_BETTER * old.cost || new.matches { other } else { best }
+        if new.misfit() < CLEARLY_BETTER * old.misfit() || new.matches { other } else { best }
     };
     let mut best = search(picture, model, (usual, Freedom::Perspective), Vec3::z(), deadline);
     if let View::Picture(like) = best[0].view
@@ -49,6 +50,11 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
     {
         let others = glimpse(like, model).into_iter().chain(spun(&best[0], model));
         best = ranked(others.chain(best));
+    }
+    if let View::Picture(like) = best[0].view
+        && is_below(&best, 0.8)
+    {
+        best = ranked(on_edges(like, model, 6).into_iter().chain(best));
     }
     if usual == Style::SeeThrough && is_below(&best, 1.0) {
         let mut opaque = refined(changed(&best[..best.len().min(3)], &|view| view.style = Style::Opaque), model, 3.0);
@@ -72,6 +78,22 @@ pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Ve
         best = clearly_better(best, search(picture, model, (usual, Freedom::Perspective), Vec3::y(), deadline));
     }
     best
+}
+
+/// The best `count` of the poses that lay an edge on a line.
+fn on_edges<'r>(like: PictureView<'r>, model: &Model, count: usize) -> Vec<Sighting<'r>> {
+    let marks = marks(&like, 96);
+    let costs = by_edges(like, model)
+        .into_par_iter()
+        .map(|view| (rough_cost(&view, &view.probes(model, 200), &marks, 1.5), view));
+    refined(best_distinct(costs.collect(), count, is_same_pose), model, 2.5)
+}
+
+/// Whether both put the model in one place, turned alike.
+fn is_same_pose(a: &View, b: &View) -> bool {
+    let (View::Picture(one), View::Picture(other)) = (a, b) else { return false };
+    let apart = (one.camera.project(&one.camera.pivot) - other.camera.project(&one.camera.pivot)).xy().norm();
+    a.is_like(b) && (one.camera.scale / other.camera.scale - 1.0).abs() < 0.04 && apart < a.span() / 40.0
 }
 
 /// For a view of a drawing that lies along no axis.
@@ -180,9 +202,15 @@ fn refined<'r>(views: Vec<View<'r>>, model: &Model, reach: f64) -> Vec<Sighting<
 fn ranked<'r>(sightings: impl Iterator<Item = Sighting<'r>>) -> Vec<Sighting<'r>> {
     let costs = sightings.map(|sighting| {
         // From below, a see-through drawing looks much as its mirror image does from above.
-        let from_below =
-            matches!(sighting.view, View::Picture(view) if (view.camera.rotation * view.camera.up).z < -0.1);
-        (sighting.comparison.cost * if from_below { 1.15 } else { 1.0 }, sighting)
+        let View::Picture(PictureView { camera, picture, .. }) = sighting.view else { return (0.0, sighting) };
+        let from_below = (camera.rotation * camera.up).z < -0.1;
+        // With little agreement, the picture's own lines are the better guide to the direction.
+        let is_astray =
+            sighting.comparison.agreement() < 0.6 && picture.perspective().sure().is_some_and(|it| !it.admits(&camera));
+        (
+            sighting.comparison.misfit() * if from_below { 1.15 } else { 1.0 } * if is_astray { 1.3 } else { 1.0 },
+            sighting,
+        )
     });
     best_distinct(costs.collect(), 8, |a, b| a.view.is_like(&b.view))
 }

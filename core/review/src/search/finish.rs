@@ -35,8 +35,9 @@ impl<'r> Bench<'_, 'r> {
             !matches!(trial.lead.fault, Some(Fault::RedundantBlock | Fault::Logic)) && trials.iter().any(removes)
         };
         let misfit = |trial: &Trial| 2.5 * (trial.cost() - best.cost()) / self.slack(best);
-        let doubt =
-            |(trial, unseen): (&Trial, f64)| trial.price() + misfit(trial) + unseen + 5.0 * f64::from(hides(trial));
+        let doubt = |(trial, unseen): (&Trial, f64)| {
+            trial.price() + self.surprise(&trial.lead) + misfit(trial) + unseen + 5.0 * f64::from(hides(trial))
+        };
         trials.iter().zip(self.unseen_changes(trials)).map(doubt).collect()
     }
 

@@ -3,6 +3,7 @@
 mod exact;
 mod finish;
 mod forecast;
+mod hunch;
 mod prospects;
 mod round;
 mod scene;
@@ -18,6 +19,7 @@ use cadreview_scad::Program;
 use cadreview_task::Progress;
 pub use exact::{faults, meeting};
 pub use finish::DISTINCT;
+pub use hunch::carried_out;
 pub use scene::{Scene, State};
 pub use survey::{Forecast, Sample, Stake, Survey, Swarms, best_two};
 pub use trial::WINDOW;
@@ -27,7 +29,7 @@ use self::trial::{Bench, Trial};
 use crate::advice::{Advice, Captions};
 use crate::edit::{Edit, Origin, edited, original_offset, trace_back};
 use crate::feedback;
-use crate::gaps::gaps;
+use crate::gaps::{Gap, gaps};
 use crate::lead::Fault;
 use crate::lineup::{Lineup, Spares};
 use crate::reference::Reference;
@@ -36,6 +38,8 @@ use crate::workshop::Workshop;
 const MOST_ROUNDS: usize = 4;
 /// An edit that removes less than this share of what is wrong is not worth building on.
 pub const HELPS: f64 = 0.25;
+/// The same for a simple edit, which may mend the least of several errors.
+const FOOTHOLD: f64 = 0.1;
 /// In bits: a fix that costs more is checked for a simpler one with the same effect.
 const SIMPLE: f64 = 13.0;
 /// Unless it ends in a match, a further edit that removes less than this share is more likely fitting noise.
@@ -80,6 +84,9 @@ pub struct Search<'a, 'r> {
     pub references: &'r [Arc<Reference>],
     pub spares: &'a Spares<'r>,
     pub original: &'a State<'r>,
+    /// Both are of the original.
+    pub gaps: &'a [Gap],
+    pub advice: Option<&'a Advice>,
 }
 
 impl<'r> Search<'_, 'r> {
@@ -96,9 +103,10 @@ impl<'r> Search<'_, 'r> {
             }
             self.workshop.adopt(&state.root);
             let scene = Scene::new(self.workshop, state);
-            let gaps = gaps(&state.lineup, &state.model);
-            let advice = Advice::new(&scene, &gaps);
-            let bench = Bench { scene: &scene, spares: self.spares, advice: advice.as_ref() };
+            let gaps = if round == 0 { self.gaps.to_vec() } else { gaps(&state.lineup, &state.model) };
+            let later = (round > 0).then(|| Advice::new(&scene, &gaps)).flatten();
+            let advice = if round == 0 { self.advice } else { later.as_ref() };
+            let bench = Bench { scene: &scene, spares: self.spares, advice };
             let report =
                 |share: f64, step: &str| progress(1.0 - 0.4_f64.powf(round as f64) * (1.0 - 0.6 * share), step);
             let mut trials = Round::new(&bench, self.references).run(gaps, &std::mem::take(&mut turned), &report);
@@ -118,7 +126,7 @@ impl<'r> Search<'_, 'r> {
         {
             progress(0.95, "looking for a simpler fix");
             let scene = Scene::new(self.workshop, self.original);
-            let bench = Bench { scene: &scene, spares: self.spares, advice: None };
+            let bench = Bench { scene: &scene, spares: self.spares, advice: self.advice };
             let trials = Round::new(&bench, self.references).imitate(target);
             let simpler = trials.first().filter(|(_, best)| best.price() < price || !target.lineup.matches());
             if let Some(((_, best), (fixes, _))) = simpler.zip(self.with_best(&[], &bench, &trials)) {
@@ -135,11 +143,11 @@ impl<'r> Search<'_, 'r> {
         let earlier: Vec<Edit> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
         let mut fixes = fixes.to_vec();
         if let Some(mut fix) = self.fix(&earlier, bench, best) {
-            let others =
-                rivals.iter().filter(|(doubt, other)| other.lead.site != best.lead.site && doubt - least < 5.0);
-            fix.share = 1.0 / (1.0 + others.clone().map(|(doubt, _)| (least - doubt).exp2()).sum::<f64>());
+            let close = rivals.iter().filter(|(doubt, other)| doubt - least < 5.0 && other.is_other_edit_than(best));
+            let elsewhere = close.clone().filter(|(_, other)| other.lead.site != best.lead.site);
+            fix.share = 1.0 / (1.0 + elsewhere.map(|(doubt, _)| (least - doubt).exp2()).sum::<f64>());
             fix.alternatives =
-                others.filter_map(|(_, other)| self.fix(&earlier, bench, other)).take(MOST_ALTERNATIVES).collect();
+                close.filter_map(|(_, other)| self.fix(&earlier, bench, other)).take(MOST_ALTERNATIVES).collect();
             fix.is_open = bench.is_open(best) || rivals.iter().any(|(_, other)| bench.is_rival(best, other));
             fixes.push(fix);
         } else {
@@ -153,7 +161,7 @@ impl<'r> Search<'_, 'r> {
                 fix.edits.iter_mut().find(|own| own.span == earlier[n].span)?.text.replace_range(from..to, &edit.text);
             }
         }
-        Some((fixes, best.matches() || bench.progress(best) > HELPS))
+        Some((fixes, best.matches() || bench.progress(best) > if best.price() < SIMPLE { FOOTHOLD } else { HELPS }))
     }
 
     /// `None` if the trial touches what an earlier edit wrote.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::forecast::Outlook;
 use super::scene::Scene;
 use super::survey::Forecast;
+use super::trial::Bench;
 use crate::lead::Lead;
 
 pub struct Prospect<'r> {
@@ -29,19 +30,23 @@ pub fn outlooks<'r>(scene: &Scene<'_, 'r>, leads: Vec<Lead>) -> Vec<(Lead, Outlo
     judged.into_iter().map(|(_, outlook, lead)| (lead, outlook)).collect()
 }
 
-/// Best first.
-pub fn prospects<'r>(scene: &Scene, outlooks: &[(Lead, Outlook<'r>)]) -> Vec<Prospect<'r>> {
-    let mut prospects = Vec::new();
-    for (lead, outlook) in outlooks {
-        let simplicity = 1.0 - lead.least_price().min(40.0) / 200.0;
-        for forecast in outlook.forecasts.iter().filter(|forecast| forecast.gain > -0.2 * scene.state.lineup.wrong()) {
-            let class = (lead.site, (forecast.gain * 2.0).round() as i64, outlook.stake.total() as i64);
-            let prospect =
-                Prospect { lead: lead.clone(), forecast: forecast.clone(), class: lead.is_knob().then_some(class) };
-            prospects.push((forecast.gain * simplicity, prospect));
+impl Bench<'_, '_> {
+    /// Best first.
+    pub fn prospects<'r>(&self, scene: &Scene, outlooks: &[(Lead, Outlook<'r>)]) -> Vec<Prospect<'r>> {
+        let mut prospects = Vec::new();
+        for (lead, outlook) in outlooks {
+            let simplicity = 1.0 - (lead.least_price().min(40.0) + 4.0 * self.surprise(lead)) / 200.0;
+            for forecast in
+                outlook.forecasts.iter().filter(|forecast| forecast.gain > -0.2 * scene.state.lineup.wrong())
+            {
+                let class = (lead.site, (forecast.gain * 2.0).round() as i64, outlook.stake.total() as i64);
+                let prospect =
+                    Prospect { lead: lead.clone(), forecast: forecast.clone(), class: lead.is_knob().then_some(class) };
+                prospects.push((forecast.gain * simplicity, prospect));
+            }
         }
+        prospects.sort_by(|a, b| b.0.total_cmp(&a.0));
+        log::debug!("{} leads gave {} prospects", outlooks.len(), prospects.len());
+        prospects.into_iter().map(|(_, prospect)| prospect).collect()
     }
-    prospects.sort_by(|a, b| b.0.total_cmp(&a.0));
-    log::debug!("{} leads gave {} prospects", outlooks.len(), prospects.len());
-    prospects.into_iter().map(|(_, prospect)| prospect).collect()
 }

@@ -5,12 +5,15 @@ use std::sync::Arc;
 use cadreview_task::Progress;
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::forecast::Outlook;
-use super::prospects::{Prospect, outlooks, prospects};
+use super::prospects::{Prospect, outlooks};
 use super::scene::{Scene, State};
 use super::survey::Forecast;
 use super::trial::{Bench, Trial};
+use crate::advice::Diagnosis;
+use crate::edit::Edit;
 use crate::gaps::{Gap, gaps};
 use crate::lead::{Fault, Lead};
 use crate::propose::Proposer;
@@ -21,6 +24,8 @@ const BATCH: usize = 4;
 const RIVALS: usize = 10;
 /// In bits. A match that costs more may have a simpler explanation, so the search goes on.
 const PLAUSIBLE: f64 = 13.0;
+/// Leads to which the feedback generator gives more chance than this are tried before all others.
+const FAVOURED: f64 = 0.01;
 /// The trials that are kept while none matches.
 const KEPT: usize = 4;
 /// Below this agreement the poses may be wrong, and so may every forecast.
@@ -36,6 +41,8 @@ pub struct Round<'a, 'r> {
     /// Finished trials that match.
     matches: Vec<Trial<'r>>,
     others: Vec<Trial<'r>>,
+    /// The edits that were built, each with its forecast's gain, which tells poses apart.
+    tried: FxHashSet<(Vec<Edit>, u64)>,
 }
 
 /// The larger changes to a scene, given what its slips were seen to move.
@@ -54,46 +61,93 @@ impl<'a, 'r> Round<'a, 'r> {
             references,
             matches: Vec::new(),
             others: Vec::new(),
+            tried: FxHashSet::default(),
         }
     }
 
     /// The edits that match, or else the one that helps most. `turned` are the same program in other poses.
     pub fn run(mut self, gaps: Vec<Gap>, turned: &[State<'r>], progress: Progress) -> Ranked<'r> {
-        let scene = self.bench.scene;
-        progress(0.0, "trying numbers and conditions");
-        let slips = self.proposer.slips();
-        let mut seen = outlooks(scene, slips.clone());
-        self.pursue(prospects(scene, &seen), 12);
+        let (scene, advice) = (self.bench.scene, self.bench.advice);
+        let is_favoured = |lead: &Lead| advice.is_some_and(|advice| advice.chance_of(lead) > FAVOURED);
+        let (favoured, slips): (Vec<_>, Vec<_>) = self.proposer.slips().into_iter().partition(is_favoured);
+        let (mut small, mut large) = (outlooks(scene, favoured.clone()), Vec::new());
+        let supplies_first = advice.is_some_and(|advice| advice.chance_missing() > 0.5);
+        if advice.is_some() {
+            progress(0.0, "trying the likeliest causes");
+            self.pursue(self.bench.prospects(scene, &small), 2 * BATCH);
+            if !self.is_done() && supplies_first {
+                self.supply(&gaps);
+            }
+            if !self.is_done() {
+                large = outlooks(
+                    scene,
+                    rewrites(scene, &self.proposer, &small, &gaps).into_iter().filter(is_favoured).collect(),
+                );
+                self.pursue(self.bench.prospects(scene, &large), 2 * BATCH);
+            }
+            if self.is_done() {
+                return self.outcome();
+            }
+        }
+        progress(0.1, "trying numbers and conditions");
+        small.extend(outlooks(scene, slips.clone()));
+        self.pursue(self.bench.prospects(scene, &small), 12);
         for state in turned {
             if !self.is_done() {
                 let other = Scene::new(scene.workshop, state);
-                self.pursue(prospects(&other, &outlooks(&other, slips.clone())), BATCH);
+                self.pursue(self.bench.prospects(&other, &outlooks(&other, [&favoured[..], &slips].concat())), BATCH);
             }
         }
         if self.is_done() {
             return self.outcome();
         }
         progress(0.25, "trying other shapes and places");
-        let larger = outlooks(scene, rewrites(scene, &self.proposer, &seen, &gaps));
-        self.pursue(prospects(scene, &larger), 16);
-        seen.extend(larger);
+        let others = rewrites(scene, &self.proposer, &small, &gaps).into_iter().filter(|lead| !is_favoured(lead));
+        large.extend(outlooks(scene, others.collect()));
+        self.pursue(self.bench.prospects(scene, &large), 16);
+        if !self.is_done() {
+            self.pursue(self.aimed(&gaps), 2 * BATCH);
+        }
         // The right edit may fail to match only because one pose is off.
         self.relocate(1, 0.5);
-        let adrift = scene.state.lineup.agreement() < ADRIFT;
+        let (adrift, seen) = (scene.state.lineup.agreement() < ADRIFT, small.into_iter().chain(large).collect_vec());
         for (n, sweeps) in [adrift, !adrift].into_iter().enumerate() {
             if sweeps && self.matches.is_empty() {
                 progress(0.5 + 0.25 * n as f64, "trying large changes");
                 self.sweep(&seen);
-            } else if !sweeps && !self.is_done() {
+            } else if !sweeps && !self.is_done() && !supplies_first {
                 progress(0.5 + 0.25 * n as f64, "looking for missing parts");
-                for kind in [Proposer::copies, Proposer::new_shapes] {
-                    if !self.is_done() && scene.state.lineup.missing() > 0.15 * scene.state.lineup.wrong() {
-                        self.pursue(prospects(scene, &outlooks(scene, kind(&self.proposer, &gaps))), 2 * BATCH);
-                    }
-                }
+                self.supply(&gaps);
             }
         }
         self.outcome()
+    }
+
+    /// The gaps, and where the code editor would put a missing part.
+    fn additions(&self, gaps: &[Gap]) -> Vec<Gap> {
+        let missing = Diagnosis { row: 0, fault: Some(Fault::MissingBlock), chance: 1.0 };
+        let placed = self.bench.advice.and_then(|advice| self.proposer.placement(advice, &missing, gaps));
+        gaps.iter().cloned().chain(placed.map(|placed| Gap::filling(&placed.bounds))).collect()
+    }
+
+    fn supply(&mut self, gaps: &[Gap]) {
+        let (scene, gaps) = (self.bench.scene, &self.additions(gaps));
+        for kind in [Proposer::copies, Proposer::new_shapes] {
+            if !self.is_done() && scene.state.lineup.missing() > 0.15 * scene.state.lineup.wrong() {
+                self.pursue(self.bench.prospects(scene, &outlooks(scene, kind(&self.proposer, gaps))), 2 * BATCH);
+            }
+        }
+    }
+
+    /// The likeliest diagnoses at the code editor's values. They need no line that a forecast could follow.
+    fn aimed(&self, gaps: &[Gap]) -> Vec<Prospect<'r>> {
+        let Some(advice) = self.bench.advice else { return Vec::new() };
+        let diagnoses = advice.faults().take(BATCH).filter(|(diagnosis, _)| diagnosis.chance > 0.03);
+        let aimed =
+            diagnoses.flat_map(|(diagnosis, _)| self.proposer.aimed(advice, diagnosis, gaps).into_iter().take(2));
+        let views = &self.bench.scene.survey.views;
+        let forecast = |values| Forecast { values, gain: self.bench.scene.state.lineup.wrong(), views: views.clone() };
+        aimed.map(|(lead, values)| Prospect { lead, forecast: forecast(values), class: None }).collect()
     }
 
     /// Looks for a simple edit that makes the same solid as `target`. A solid shows what pictures hide.
@@ -116,10 +170,10 @@ impl<'a, 'r> Round<'a, 'r> {
                 };
                 likely.map(posed).collect()
             };
-            self.pursue(for_real(prospects(&scene, &slips)), 2 * BATCH);
+            self.pursue(for_real(self.bench.prospects(&scene, &slips)), 2 * BATCH);
             if !self.is_done() {
                 let larger = outlooks(&scene, rewrites(&scene, &proposer, &slips, &gaps(&copy.lineup, &copy.model)));
-                self.pursue(for_real(prospects(&scene, &larger)), 2 * BATCH);
+                self.pursue(for_real(self.bench.prospects(&scene, &larger)), 2 * BATCH);
             }
             if self.is_done() {
                 break;
@@ -178,7 +232,10 @@ impl<'a, 'r> Round<'a, 'r> {
             log::debug!("forecast {:.0}, then {first:.2}, then {}", forecast.gain, bench.describe(&trial));
             Some((forecast.gain, trial))
         };
-        let trials: Vec<_> = prospects.par_iter().with_max_len(1).filter_map(run).collect();
+        let is_new =
+            |it: &&Prospect| self.tried.insert(((it.lead.write)(&it.forecast.values), it.forecast.gain.to_bits()));
+        let new = prospects.iter().filter(is_new).collect_vec();
+        let trials: Vec<_> = new.into_par_iter().with_max_len(1).filter_map(run).collect();
         let gain = trials.iter().filter(|(_, trial)| trial.matches()).map(|(gain, _)| *gain).reduce(f64::min);
         self.keep(trials.into_iter().map(|(_, trial)| trial).collect());
         gain
@@ -191,7 +248,9 @@ impl<'a, 'r> Round<'a, 'r> {
         self.others.extend(others);
         let wrong = self.bench.scene.state.lineup.wrong();
         let burden = |trial: &Trial| {
-            trial.cost() + trial.state.lineup.wrong() + wrong * 0.008 * trial.lead.least_price().min(40.0)
+            trial.cost()
+                + trial.state.lineup.wrong()
+                + wrong * 0.008 * (trial.lead.least_price().min(40.0) + self.bench.surprise(&trial.lead))
         };
         self.others.sort_by(|a, b| burden(a).total_cmp(&burden(b)));
         self.others.truncate(KEPT);

@@ -56,10 +56,9 @@ impl<'r> Bench<'_, 'r> {
                 let promise = outlook.stake.suspicion(lineup).sqrt() + (gain / lineup.wrong()).clamp(0.0, 1.0);
                 // A new primitive starts at the old one's size, which is a better guess than a fit in the wrong pose.
                 let start = (lead.fault == Some(Fault::Primitive) && values != lead.start()).then(|| lead.start());
-                start
-                    .into_iter()
-                    .chain([values])
-                    .map(move |values| (lead.least_price() - 3.0 * promise, (lead, values, outlook)))
+                start.into_iter().chain([values]).map(move |values| {
+                    (lead.least_price() + self.surprise(lead) - 3.0 * promise, (lead, values, outlook))
+                })
             });
         jumps.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|entry| entry.1)
     }
@@ -74,7 +73,8 @@ impl<'r> Bench<'_, 'r> {
         let suspicion =
             |outlook: &Outlook| if outlook.stake.total() == 0.0 { unseen } else { outlook.stake.suspicion(lineup) };
         let knobs = outlooks.iter().filter(|(lead, outlook)| lead.is_knob() && suspicion(outlook) > 0.03);
-        let knobs = knobs.sorted_by(|a, b| suspicion(&b.1).total_cmp(&suspicion(&a.1)));
+        let rank = |(lead, outlook): &(Lead, Outlook)| 0.5 * self.surprise(lead) - suspicion(outlook).log2();
+        let knobs = knobs.sorted_by(|a, b| rank(a).total_cmp(&rank(b)));
         let span = lineup.span();
         knobs.take(SWEPT_KNOBS).flat_map(move |(lead, outlook)| {
             let (knob, across) = (lead.knobs[0], span / outlook.speeds[0]);

@@ -14,6 +14,8 @@ use crate::numbers::roundest;
 use crate::parts::parts;
 use crate::reference::View;
 
+/// A price already tells some of what the network does.
+const TRUST: f64 = 0.7;
 const MOST_STEPS: usize = 6;
 /// In pixels: how far a round number may lie from the fitted one and still be tried.
 pub const WINDOW: f64 = 2.5;
@@ -35,6 +37,16 @@ impl Trial<'_> {
 
     pub fn edits(&self) -> Vec<Edit> {
         (self.lead.write)(&self.values)
+    }
+
+    /// Whether the two differ by more than the rounding of their numbers.
+    pub fn is_other_edit_than(&self, other: &Trial) -> bool {
+        let outline = |trial: &Trial| {
+            let without_numbers =
+                |edit: Edit| (edit.span, edit.text.replace(|c: char| c.is_ascii_digit() || c == '.', ""));
+            trial.edits().into_iter().map(without_numbers).collect_vec()
+        };
+        outline(self) != outline(other)
     }
 
     pub fn price(&self) -> f64 {
@@ -70,13 +82,22 @@ impl<'r> Bench<'_, 'r> {
             .min(1.0 - trial.state.lineup.wrong() / before.wrong().max(1e-9))
     }
 
+    /// In bits, to be added to a price: how unlikely the feedback generator finds the lead.
+    pub fn surprise(&self, lead: &Lead) -> f64 {
+        self.advice.map_or(0.0, |advice| -TRUST * advice.chance_of(lead).log2())
+    }
+
     /// For the log.
     pub fn describe(&self, trial: &Trial) -> String {
         let site = trial.lead.site;
         let line = self.scene.state.program.source(site.file).location(site.start as usize).line;
         let edits = trial.edits().iter().map(|edit| edit.text.split_whitespace().join(" ")).join(" … ");
+        let surprise = self.surprise(&trial.lead);
         let (progress, wrong, bits) = (self.progress(trial), trial.state.lineup.wrong(), trial.price());
-        format!("{progress:.2} (cost {:.0}, {wrong:.0} wrong, {bits:.1} bits) on line {line}: {edits}", trial.cost())
+        format!(
+            "{progress:.2} (cost {:.0}, {wrong:.0} wrong, {bits:.1} + {surprise:.1} bits) on line {line}: {edits}",
+            trial.cost()
+        )
     }
 
     /// Builds the lead at these values, and lines it up starting from `views`.

@@ -48,7 +48,8 @@ pub fn viewport(picture: &RgbImage) -> Option<RgbImage> {
     // A plate seen square on is a rectangle too, but has one plain background all round, on every side wider than a frame.
     let margin = left.min(top).min(columns - 1 - right).min(rows - 1 - bottom);
     let is_object = outer.iter().all_equal() && margin > 2;
-    if !is_rectangle || is_object || size * 4 < regions.len() {
+    let is_blank = size * 200 > 199 * (right - left + 1) * (bottom - top + 1);
+    if !is_rectangle || is_object || is_blank || size * 4 < regions.len() {
         return None;
     }
     // Each side moves in from the cell beyond it, to the first line of pixels that is mostly background.
