@@ -59,12 +59,13 @@ impl Reviewer {
     }
 
     pub fn run(&self, role: Role, inputs: &[Input]) -> Result<Vec<Vec<f32>>> {
+        // First, since it loads the runtime that tensors need.
+        let mut session = self.session(role)?.lock();
         let inputs = inputs.iter().map(|&(name, width, values)| {
             let view = TensorRef::from_array_view(([1, values.len() / width, width], values)).map_err(failed)?;
             Ok((name.to_owned(), SessionInputValue::from(view)))
         });
         let inputs = inputs.collect::<Result<Vec<_>>>()?;
-        let mut session = self.session(role)?.lock();
         let outputs = session.run(inputs).map_err(failed)?;
         let numbers = outputs.values().map(|value| Ok(value.try_extract_tensor::<f32>().map_err(failed)?.1.to_vec()));
         let numbers = numbers.collect::<Result<Vec<_>>>()?;

@@ -35,6 +35,13 @@ impl Piece {
         self.model.mesh().transformed(&self.matrix)
     }
 
+    pub fn creases(&self) -> Vec<[Vec3; 2]> {
+        self.model
+            .creases()
+            .map(|(edge, _)| self.model.surface.ends(edge).map(|end| placed(&self.matrix, &end)))
+            .collect()
+    }
+
     /// The triangle that holds a point of a face with this normal, to within `slack`.
     pub fn triangle_at(&self, point: &Vec3, normal: &Vec3, slack: f64) -> Option<usize> {
         if self.bounds.distance_squared(point) > slack * slack {

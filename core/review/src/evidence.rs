@@ -81,6 +81,10 @@ impl Given {
         Given::single(path, "solid", Reference::Shape(Shape::of_model(brep.model, Some(tolerance))))
     }
 
+    pub(crate) fn is_shaded(&self) -> bool {
+        matches!(&self.content, Content::Single(it) if matches!(&**it, Reference::Picture(picture) if picture.tracing.shaded))
+    }
+
     /// Whether it may show true circles where a program has facets.
     pub(crate) fn has_true_curves(&self) -> bool {
         match &self.content {

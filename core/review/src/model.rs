@@ -23,6 +23,8 @@ pub struct Probe {
 
 pub struct Model {
     pub surface: Surface,
+    /// The edges of its parts if they have colours, since a picture then shows where flush ones meet.
+    pub seams: Vec<[Vec3; 2]>,
     nearest: OnceLock<Nearest>,
     extremes: OnceLock<Vec<Vec3>>,
 }
@@ -37,7 +39,7 @@ impl Model {
     }
 
     pub fn of_surface(surface: Surface) -> Model {
-        Model { surface, nearest: OnceLock::new(), extremes: OnceLock::new() }
+        Model { surface, seams: Vec::new(), nearest: OnceLock::new(), extremes: OnceLock::new() }
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -131,7 +133,7 @@ impl Model {
         (0..self.mesh().triangles.len()).map(|t| self.face_area(t)).sum()
     }
 
-    fn creases(&self) -> impl Iterator<Item = (&cadreview_views::Edge, f64)> {
+    pub fn creases(&self) -> impl Iterator<Item = (&cadreview_views::Edge, f64)> {
         let sharp = self.surface.edges.iter().filter(|edge| !edge.doubtful && edge.flatness < CREASED);
         sharp.map(|edge| (edge, (self.surface.ends(edge)[0] - self.surface.ends(edge)[1]).norm()))
     }

@@ -22,6 +22,7 @@ use crate::model::Model;
 use crate::outcome::{ALIKE, Outcome, PROVEN, Standing, shown_triangles};
 use crate::parts::parts;
 use crate::search::{Fix, Scene, Search, State, carried_out};
+use crate::sites::sites;
 use crate::workshop::Workshop;
 
 /// For rebuilding the fixed program after the search has used its time.
@@ -49,8 +50,9 @@ pub fn review(
 ) -> Outcome {
     let Subject { program, root, mesh, warnings, mesher, networks, wants_differences } = subject;
     progress(0.1, "lining up the references");
-    let workshop = Workshop::new(mesher, warnings, networks, deadline);
-    let model = Model::new(mesh);
+    let has_colours = givens.iter().any(Given::is_shaded) && sites(&program).iter().any(|site| site.name() == "color");
+    let workshop = Workshop::new(mesher, warnings, networks, deadline).showing_colours(has_colours);
+    let model = workshop.with_seams(Model::new(mesh), &root);
     let evidence = Evidence::new(givens, &model, deadline);
     if let Some(reviewed) = evidence.refusal() {
         return Outcome::refused(reviewed, &evidence, wants_plates);
@@ -76,7 +78,7 @@ pub fn review(
     let search = Search { workshop: &workshop, references, spares: &spares, original: &original, gaps, advice };
     let (fixes, found) = search.run(lineups, &|share, step| progress(0.2 + 0.75 * share, step));
     progress(0.95, "checking the fix");
-    let checker = Workshop::new(mesher, warnings, networks, Deadline::after(GRACE));
+    let checker = Workshop::new(mesher, warnings, networks, Deadline::after(GRACE)).showing_colours(has_colours);
     // If the program matches as it is in the poses that the search came to, only a pose was wrong.
     let unchanged =
         (!fixes.is_empty()).then(|| Lineup::follow(&found.views(), &original.model, false)).filter(Lineup::matches);

@@ -11,11 +11,14 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::advice::Networks;
+use crate::anatomy::Piece;
 use crate::edit::{Edit, edited};
 use crate::model::Model;
+use crate::parts::parts;
 
 /// About 150 MB.
 const MOST_KEPT_TRIANGLES: usize = 600_000;
+const MOST_SEAMS: usize = 4000;
 
 #[derive(Default)]
 struct Shelf {
@@ -33,6 +36,8 @@ pub struct Workshop<'a> {
     cut_short: AtomicBool,
     /// How many the program gave as it was. An edit that adds one is no fix.
     warnings: usize,
+    /// Whether a reference may show the program's colours.
+    has_colours: bool,
 }
 
 impl<'a> Workshop<'a> {
@@ -45,7 +50,12 @@ impl<'a> Workshop<'a> {
             patience: deadline.left() / 4,
             cut_short: false.into(),
             warnings,
+            has_colours: false,
         }
+    }
+
+    pub fn showing_colours(self, has_colours: bool) -> Self {
+        Workshop { has_colours, ..self }
     }
 
     pub fn note_cut_short(&self) {
@@ -68,6 +78,18 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn build(&self, root: &Node) -> Option<Model> {
+        self.bare(root).map(|model| self.with_seams(model, root))
+    }
+
+    pub fn with_seams(&self, mut model: Model, root: &Node) -> Model {
+        if self.has_colours {
+            let pieces = parts(root).into_iter().filter(|part| !part.cuts).filter_map(|part| Piece::new(self, &part));
+            model.seams = pieces.flat_map(|piece| piece.creases()).take(MOST_SEAMS).collect();
+        }
+        model
+    }
+
+    fn bare(&self, root: &Node) -> Option<Model> {
         match self.mesher.mesh_variant(root, self.deadline.within(self.patience)) {
             Ok(Shape::Solid(mesh)) => Some(Model::new(mesh)),
             _ => None,
@@ -84,7 +106,7 @@ impl<'a> Workshop<'a> {
         if let Some(known) = self.shelf.lock().parts.get(&node.shape_hash()) {
             return known.clone();
         }
-        let part = self.build(node).map(Arc::new);
+        let part = self.bare(node).map(Arc::new);
         let mut shelf = self.shelf.lock();
         shelf.triangles += part.as_ref().map_or(1, |part| part.mesh().triangles.len());
         if shelf.triangles > MOST_KEPT_TRIANGLES {

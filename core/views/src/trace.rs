@@ -55,10 +55,10 @@ impl Tracing {
         let (picture, mut tracing, ruled_out) = Tracing::unsifted(picture, lossy)?;
         let Tracing { points, size, shaded, .. } = &mut tracing;
         let sifted = sieve.and_then(|sieve| sieve(&patches(&picture, *shaded, points.iter().filter(|it| it.clear))));
-        match sifted.map(|chances| clutter::judged(&chances, *shaded)) {
-            Some(clutter) => points.iter_mut().filter(|it| it.clear).zip(clutter).for_each(|(it, is)| it.clear = !is),
-            None => points.iter_mut().zip(ruled_out).for_each(|(point, is_out)| point.clear &= !is_out),
-        }
+        let ruled_out: Vec<bool> = points.iter().zip(ruled_out).filter(|it| it.0.clear).map(|it| it.1).collect();
+        let clutter =
+            sifted.map_or_else(|| ruled_out.clone(), |chances| clutter::judged(&chances, &ruled_out, *shaded));
+        points.iter_mut().filter(|point| point.clear).zip(clutter).for_each(|(point, is)| point.clear = !is);
         let count = |is: &dyn Fn(&Vec2) -> bool| points.iter().filter(|point| point.clear && is(&point.pixel)).count();
         let (all, at_border) = (count(&|_| true), count(&|pixel| pixel.min().min((*size - pixel).min()) < 3.0));
         (all >= FEWEST_POINTS).then_some(Tracing { cut_off: at_border > 1, ..tracing })
@@ -86,7 +86,7 @@ impl Tracing {
         let contrast = plane(&|x, y| background.distance(pixel(x, y), top + y as u32));
         let shaded = is_shaded(&contrast, pixel);
         let (mut points, ink) = if shaded {
-            steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), lossy)
+            steps::trace([0, 1, 2].map(|c| plane(&|x, y| f32::from(pixel(x, y)[c]))), &contrast, lossy)
         } else {
             ridges::trace(&contrast)
         };

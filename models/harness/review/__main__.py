@@ -103,7 +103,7 @@ def main() -> None:
         rollouts, rolled = args.out / "rollouts", args.out / "bundle-without-dpo"
         if not (rollouts / "done").exists():
             write(networks, school, rolled)
-            options = ["--generate", args.generate // 8, "--cases", 4, "--seed", args.seed + 1, "--rollouts", rolled]
+            options = ["--generate", args.generate // 8, "--cases", 3, "--seed", args.seed + 1, "--rollouts", rolled]
             build(args, rollouts, *options)
         pairs, start = splits(rollouts, [*generator.TABLES, "rollouts"]), copy.deepcopy(reader).requires_grad_(False)
 

@@ -14,6 +14,8 @@ const NEARBY: [[f64; 2]; 8] =
     [[2.0, 0.0], [-2.0, 0.0], [0.0, 2.0], [0.0, -2.0], [1.4, 1.4], [1.4, -1.4], [-1.4, 1.4], [-1.4, -1.4]];
 /// Beyond this, how far a line is from any other makes no difference to the cost.
 const FAR: f64 = 4.0;
+/// In pixels.
+const SEAM_STEP: f64 = 8.0;
 /// The cosine of 30°.
 pub(super) const GENTLE: f64 = 0.866;
 
@@ -75,6 +77,7 @@ impl PictureView<'_> {
                 }
             }
         }
+        self.excuse_seams(model, &mut nearest);
         let is_unexplained = |i: usize| nearest[i] > tolerance * tolerance;
         for &i in map.clear().iter().filter(|&&i| self.rules.cover(&tracing.points[i as usize].pixel)) {
             result.total += LinePoint::LENGTH;
@@ -128,6 +131,25 @@ impl PictureView<'_> {
             }
         }
         result
+    }
+
+    /// Lowers the squared distance of the points that lie along a seam.
+    fn excuse_seams(&self, model: &Model, nearest: &mut [f64]) {
+        let Picture { tracing, map, .. } = self.picture;
+        for seam in model.seams.iter().filter(|_| self.style == Style::Shaded) {
+            let [a, b] = seam.map(|end| self.camera.project(&end).xy());
+            let Some(heading) = (b - a).try_normalize(0.5) else { continue };
+            let count = ((b - a).norm() / SEAM_STEP).ceil().min(500.0);
+            for middle in (0..count as usize).map(|n| a.lerp(&b, (n as f64 + 0.5) / count)) {
+                for i in map.around(&middle, SEAM_STEP / 2.0) {
+                    let point = &tracing.points[i];
+                    let squared = squared_distance(&(point.pixel - middle), &heading, (b - a).norm() / count / 2.0);
+                    if squared < 1.0 && point.heading.perp(&heading).abs() < 0.3 {
+                        nearest[i] = nearest[i].min(squared);
+                    }
+                }
+            }
+        }
     }
 
     /// The model's visible edges where the drawing has only thin lines. Nothing else tells a part from its mirror image.

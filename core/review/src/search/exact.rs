@@ -72,7 +72,7 @@ impl<'r> Search<'_, 'r> {
                     .then(|| (20.0 * left.len() as f64 + misfit + if is_mended { -5.0 } else { trial.price() }, trial))
             });
             let mut ranked = tried.collect::<Vec<_>>().into_iter().sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
-            let Some((mut more, _)) = self.with_best(&fixes, &bench, &ranked) else { break };
+            let Some(mut more) = self.with_best(&fixes, &bench, &ranked) else { break };
             if let Some(new) = more.get_mut(fixes.len()) {
                 new.story.by_dimension(&evidence.callouts[first], &checks[first]);
                 new.is_open = false;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::scene::State;
 use super::trial::{Bench, Trial, WINDOW, pushed, speed_of};
 use crate::lead::Fault;
+use crate::lineup::Lineup;
 use crate::numbers::{roundest, roundings};
 use crate::reference::{Sighting, View};
 
@@ -22,6 +23,20 @@ fn or_as_lengths(speeds: Vec<f64>, length: f64) -> Vec<f64> {
 impl<'r> Bench<'_, 'r> {
     pub fn slack(&self, trial: &Trial) -> f64 {
         self.scene.state.lineup.slack(&trial.state.lineup)
+    }
+
+    /// Each in the poses of the one that fits best, if those suit it better than its own.
+    pub fn on_equal_terms(&self, trials: Vec<Trial<'r>>) -> Vec<Trial<'r>> {
+        let Some(best) = trials.iter().min_by(|a, b| a.cost().total_cmp(&b.cost())) else { return trials };
+        let (views, enough) = (best.state.lineup.views(), best.cost() + self.slack(best) / 4.0);
+        let reposed = |mut trial: Trial<'r>| {
+            let other = (trial.cost() > enough).then(|| Lineup::follow(&views, &trial.state.model, false));
+            if let Some(lineup) = other.filter(|lineup| lineup.matches() && lineup.cost() < trial.cost()) {
+                trial.state.lineup = lineup;
+            }
+            trial
+        };
+        trials.into_par_iter().map(reposed).collect()
     }
 
     /// In bits: how unlikely each trial is, by its edit and by how much worse it fits than the best.
@@ -145,7 +160,8 @@ impl<'r> Bench<'_, 'r> {
         };
         let tried = choices.iter().dedup().filter_map(|values| self.retry(&trial, values));
         // Long decimals are no use to anyone, so the finest choice stands even if noise makes it cost a little more.
-        let holds = |other: &Trial| other.matches() >= trial.matches();
+        let limit = trial.cost() + 3.0 * self.slack(&trial);
+        let holds = |other: &Trial| other.matches() || !trial.matches() && other.cost() < limit;
         let finer = || {
             [0.2, 0.02].into_iter().filter_map(|share| self.retry(&trial, &all_within(share * precision))).find(holds)
         };

@@ -1,5 +1,6 @@
 //! The search for edits: forecast many guesses, build the best few, and repeat on what is left.
 
+mod descent;
 mod exact;
 mod finish;
 mod forecast;
@@ -24,22 +25,20 @@ pub use scene::{Scene, State};
 pub use survey::{Forecast, Sample, Stake, Survey, Swarms, best_two};
 pub use trial::WINDOW;
 
+use self::descent::Step;
 use self::round::Round;
 use self::trial::{Bench, Trial};
 use crate::advice::{Advice, Captions};
 use crate::edit::{Edit, Origin, edited, original_offset, trace_back};
 use crate::feedback;
-use crate::gaps::{Gap, gaps};
+use crate::gaps::Gap;
 use crate::lead::Fault;
 use crate::lineup::{Lineup, Spares};
 use crate::reference::Reference;
 use crate::workshop::Workshop;
 
-const MOST_ROUNDS: usize = 4;
 /// An edit that removes less than this share of what is wrong is not worth building on.
 pub const HELPS: f64 = 0.25;
-/// The same for a simple edit, which may mend the least of several errors.
-const FOOTHOLD: f64 = 0.1;
 /// In bits: a fix that costs more is checked for a simpler one with the same effect.
 const SIMPLE: f64 = 13.0;
 /// Unless it ends in a match, a further edit that removes less than this share is more likely fitting noise.
@@ -92,53 +91,31 @@ pub struct Search<'a, 'r> {
 impl<'r> Search<'_, 'r> {
     /// The fixes, and how the program lines up with all of them. The first may help only a little.
     pub fn run(&self, other_poses: Vec<Lineup<'r>>, progress: Progress) -> (Vec<Fix>, Lineup<'r>) {
-        let (mut fixes, mut latest): (Vec<Fix>, Option<State>) = (Vec::new(), None);
-        let mut turned: Vec<State> =
-            other_poses.into_iter().map(|lineup| State { lineup, ..self.original.clone() }).collect();
-        let mut price = 0.0;
-        for round in 0..MOST_ROUNDS {
-            let state = latest.as_ref().unwrap_or(self.original);
-            if state.lineup.matches() || self.workshop.deadline.passed() {
-                break;
-            }
-            self.workshop.adopt(&state.root);
-            let scene = Scene::new(self.workshop, state);
-            let gaps = if round == 0 { self.gaps.to_vec() } else { gaps(&state.lineup, &state.model) };
-            let later = (round > 0).then(|| Advice::new(&scene, &gaps)).flatten();
-            let advice = if round == 0 { self.advice } else { later.as_ref() };
-            let bench = Bench { scene: &scene, spares: self.spares, advice };
-            let report =
-                |share: f64, step: &str| progress(1.0 - 0.4_f64.powf(round as f64) * (1.0 - 0.6 * share), step);
-            let mut trials = Round::new(&bench, self.references).run(gaps, &std::mem::take(&mut turned), &report);
-            let Some((more, helps)) = self.with_best(&fixes, &bench, &trials) else { break };
-            if helps || round == 0 {
-                price += trials[0].1.price();
-                (fixes, latest) = (more, Some(trials.swap_remove(0).1.state));
-            }
-            if !helps {
-                break;
-            }
+        if self.original.lineup.matches() {
+            return (Vec::new(), self.original.lineup.clone());
         }
+        let turned: Vec<State> =
+            other_poses.into_iter().map(|lineup| State { lineup, ..self.original.clone() }).collect();
+        let Some(Step { fixes, state: target, price, .. }) = self.descend(&turned, progress) else {
+            return (Vec::new(), self.original.lineup.clone());
+        };
         let is_roundabout =
             price > SIMPLE || fixes.len() > 1 || fixes.iter().any(|fix| fix.fault == Fault::MissingBlock);
-        if let Some(target) =
-            latest.as_ref().filter(|state| is_roundabout && state.lineup.wrong() < 0.35 * self.original.lineup.wrong())
-        {
+        if is_roundabout && target.lineup.wrong() < 0.35 * self.original.lineup.wrong() {
             progress(0.95, "looking for a simpler fix");
             let scene = Scene::new(self.workshop, self.original);
             let bench = Bench { scene: &scene, spares: self.spares, advice: self.advice };
-            let trials = Round::new(&bench, self.references).imitate(target);
+            let trials = Round::new(&bench, self.references).imitate(&target);
             let simpler = trials.first().filter(|(_, best)| best.price() < price || !target.lineup.matches());
-            if let Some(((_, best), (fixes, _))) = simpler.zip(self.with_best(&[], &bench, &trials)) {
+            if let Some(((_, best), fixes)) = simpler.zip(self.with_best(&[], &bench, &trials)) {
                 return (fixes, best.state.lineup.clone());
             }
         }
-        let lineup = latest.map_or_else(|| self.original.lineup.clone(), |state| state.lineup);
-        self.pruned(fixes, lineup)
+        self.pruned(fixes, target.lineup)
     }
 
-    /// The fixes so far with the best trial among them, and whether it helps enough to go on.
-    fn with_best(&self, fixes: &[Fix], bench: &Bench, trials: &[(f64, Trial)]) -> Option<(Vec<Fix>, bool)> {
+    /// The fixes so far with the best trial among them.
+    fn with_best(&self, fixes: &[Fix], bench: &Bench, trials: &[(f64, Trial)]) -> Option<Vec<Fix>> {
         let ((least, best), rivals) = trials.split_first()?;
         let earlier: Vec<Edit> = fixes.iter().flat_map(|fix| fix.edits.clone()).collect();
         let mut fixes = fixes.to_vec();
@@ -161,7 +138,7 @@ impl<'r> Search<'_, 'r> {
                 fix.edits.iter_mut().find(|own| own.span == earlier[n].span)?.text.replace_range(from..to, &edit.text);
             }
         }
-        Some((fixes, best.matches() || bench.progress(best) > if best.price() < SIMPLE { FOOTHOLD } else { HELPS }))
+        Some(fixes)
     }
 
     /// `None` if the trial touches what an earlier edit wrote.

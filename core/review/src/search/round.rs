@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::descent::FOOTHOLD;
 use super::forecast::Outlook;
 use super::prospects::{Prospect, outlooks};
 use super::scene::{Scene, State};
@@ -28,8 +29,17 @@ const PLAUSIBLE: f64 = 13.0;
 const FAVOURED: f64 = 0.01;
 /// The trials that are kept while none matches.
 const KEPT: usize = 4;
+/// Those of them that are handed on.
+const BRANCHES: usize = 3;
 /// Below this agreement the poses may be wrong, and so may every forecast.
 const ADRIFT: f64 = 0.72;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Effort {
+    /// Only the causes that the feedback generator favours.
+    Quick,
+    Thorough,
+}
 
 /// Each with its doubt in bits, best first.
 pub type Ranked<'r> = Vec<(f64, Trial<'r>)>;
@@ -65,8 +75,8 @@ impl<'a, 'r> Round<'a, 'r> {
         }
     }
 
-    /// The edits that match, or else the one that helps most. `turned` are the same program in other poses.
-    pub fn run(mut self, gaps: Vec<Gap>, turned: &[State<'r>], progress: Progress) -> Ranked<'r> {
+    /// The edits that match, or else those that help most. `turned` are the same program in other poses.
+    pub fn run(mut self, gaps: &[Gap], turned: &[State<'r>], effort: Effort, progress: Progress) -> Ranked<'r> {
         let (scene, advice) = (self.bench.scene, self.bench.advice);
         let is_favoured = |lead: &Lead| advice.is_some_and(|advice| advice.chance_of(lead) > FAVOURED);
         let (favoured, slips): (Vec<_>, Vec<_>) = self.proposer.slips().into_iter().partition(is_favoured);
@@ -76,16 +86,16 @@ impl<'a, 'r> Round<'a, 'r> {
             progress(0.0, "trying the likeliest causes");
             self.pursue(self.bench.prospects(scene, &small), 2 * BATCH);
             if !self.is_done() && supplies_first {
-                self.supply(&gaps);
+                self.supply(gaps);
             }
             if !self.is_done() {
                 large = outlooks(
                     scene,
-                    rewrites(scene, &self.proposer, &small, &gaps).into_iter().filter(is_favoured).collect(),
+                    rewrites(scene, &self.proposer, &small, gaps).into_iter().filter(is_favoured).collect(),
                 );
                 self.pursue(self.bench.prospects(scene, &large), 2 * BATCH);
             }
-            if self.is_done() {
+            if self.is_done() || effort == Effort::Quick {
                 return self.outcome();
             }
         }
@@ -102,11 +112,11 @@ impl<'a, 'r> Round<'a, 'r> {
             return self.outcome();
         }
         progress(0.25, "trying other shapes and places");
-        let others = rewrites(scene, &self.proposer, &small, &gaps).into_iter().filter(|lead| !is_favoured(lead));
+        let others = rewrites(scene, &self.proposer, &small, gaps).into_iter().filter(|lead| !is_favoured(lead));
         large.extend(outlooks(scene, others.collect()));
         self.pursue(self.bench.prospects(scene, &large), 16);
         if !self.is_done() {
-            self.pursue(self.aimed(&gaps), 2 * BATCH);
+            self.pursue(self.aimed(gaps), 2 * BATCH);
         }
         // The right edit may fail to match only because one pose is off.
         self.relocate(1, 0.5);
@@ -117,7 +127,7 @@ impl<'a, 'r> Round<'a, 'r> {
                 self.sweep(&seen);
             } else if !sweeps && !self.is_done() && !supplies_first {
                 progress(0.5 + 0.25 * n as f64, "looking for missing parts");
-                self.supply(&gaps);
+                self.supply(gaps);
             }
         }
         self.outcome()
@@ -253,7 +263,8 @@ impl<'a, 'r> Round<'a, 'r> {
                 + wrong * 0.008 * (trial.lead.least_price().min(40.0) + self.bench.surprise(&trial.lead))
         };
         self.others.sort_by(|a, b| burden(a).total_cmp(&burden(b)));
-        self.others.truncate(KEPT);
+        let distinct = self.others.drain(..).unique_by(|trial| (trial.lead.site, trial.lead.fault));
+        self.others = distinct.take(KEPT).collect();
     }
 
     fn sweep(&mut self, seen: &[(Lead, Outlook<'r>)]) {
@@ -281,10 +292,19 @@ impl<'a, 'r> Round<'a, 'r> {
     }
 
     fn outcome(self) -> Ranked<'r> {
-        let Round { bench, mut matches, others, .. } = self;
+        let Round { bench, matches, others, .. } = self;
         if matches.is_empty() {
-            matches = others.into_iter().take(1).flat_map(|trial| bench.finished(trial)).collect();
+            let count = if bench.advice.is_some() { BRANCHES } else { 1 };
+            let best = others.into_iter().enumerate().filter(|(n, trial)| *n == 0 || bench.progress(trial) > FOOTHOLD);
+            let simplest = |(_, trial)| {
+                let spellings = bench.finished(trial);
+                bench.doubts(&spellings).into_iter().zip(spellings).min_by(|a, b| a.0.total_cmp(&b.0))
+            };
+            let found: Ranked = best.take(count).collect_vec().into_par_iter().filter_map(simplest).collect();
+            found.iter().for_each(|(_, trial)| log::debug!("goes on from {}", bench.describe(trial)));
+            return found;
         }
+        let matches = bench.on_equal_terms(matches);
         matches.iter().for_each(|trial| log::debug!("finished at {}", bench.describe(trial)));
         let ranked = bench.doubts(&matches).into_iter().zip(matches).sorted_by(|a, b| a.0.total_cmp(&b.0));
         ranked.unique_by(|(_, trial)| trial.edits()).collect()

@@ -12,6 +12,8 @@ const ALONG: [f64; 9] = [-26.0, -11.0, -5.0, -2.0, 0.0, 2.0, 5.0, 11.0, 26.0];
 /// The numbers that describe one point.
 pub const PATCH: usize = 2 * ACROSS.len() * ALONG.len() + 4;
 
+const SURELY_OBJECT: f32 = 0.001;
+
 /// From patches, the chance that each is clutter. Without an answer the rule decides.
 pub type Sieve<'a> = &'a (dyn Fn(&[f32]) -> Option<Vec<f32>> + Sync);
 
@@ -41,12 +43,16 @@ pub fn patches<'a>(picture: &RgbImage, shaded: bool, points: impl Iterator<Item 
     values
 }
 
-/// Which points are clutter. One picture's few doubtful points are noise, and may be just what the model lacks.
-pub fn judged(chances: &[f32], shaded: bool) -> Vec<bool> {
-    let (least, share) = if shaded { (0.4, 0.004) } else { (0.9, 0.08) };
+/// Which points are clutter, from the classifier's chances and the rule's verdicts.
+pub fn judged(chances: &[f32], ruled_out: &[bool], shaded: bool) -> Vec<bool> {
+    let (least, share) = if shaded { (0.5, 0.004) } else { (0.9, 0.08) };
+    // A few doubtful points in a clean picture may be just what the model lacks.
     let sure = chances.iter().filter(|&&chance| chance > 0.98).count();
     let has_clutter = sure as f64 > (share * chances.len() as f64).max(8.0);
-    chances.iter().map(|&chance| has_clutter && chance > least).collect()
+    // A hairline that grazes an edge is the rule's to find, and a thin part of the object the classifier's to save.
+    let is_clutter =
+        |(&chance, &is_out): (&f32, &bool)| has_clutter && chance > least || is_out && chance > SURELY_OBJECT;
+    chances.iter().zip(ruled_out).map(is_clutter).collect()
 }
 
 /// Where the object is, if hairlines such as a viewer's axes run out to the border; otherwise `None`.

@@ -13,7 +13,7 @@ const CLEAR: f32 = 16.0;
 const RIPPLE: f32 = 0.25;
 const BLOCK: isize = 16;
 
-pub fn trace(channels: [Plane; 3], lossy: bool) -> (Vec<LinePoint>, Plane) {
+pub fn trace(channels: [Plane; 3], contrast: &Plane, lossy: bool) -> (Vec<LinePoint>, Plane) {
     let (width, height) = (channels[0].width, channels[0].height);
     let smooth = channels.each_ref().map(|channel| channel.blurred(SIGMA));
     let gradient = |x, y| {
@@ -45,7 +45,9 @@ pub fn trace(channels: [Plane; 3], lossy: bool) -> (Vec<LinePoint>, Plane) {
         let change = |c: &Plane| {
             (c.near(x, y, 1, 0) - c.near(x, y, -1, 0)).abs().max((c.near(x, y, 0, 1) - c.near(x, y, 0, -1)).abs())
         };
-        channels.iter().map(change).fold(0.0, f32::max) - 1.5
+        // No lamp makes one black face differ from the next.
+        let is_black = contrast.at(x, y) > 4.0 * CLEAR && channels.iter().all(|c| c.at(x, y) < FAINT);
+        2.0 * f32::from(is_black) + channels.iter().map(change).fold(0.0, f32::max) - 1.5
     });
     (thinned(found, width, height), changes)
 }
