@@ -90,6 +90,12 @@ impl<'r> Lineup<'r> {
         1.0 - self.wrong() / self.sum(|each| each.total).max(1.0)
     }
 
+    /// The share of the model's lines or faces that the references have too.
+    pub fn support(&self) -> f64 {
+        let shared = (self.sum(|each| each.total) - self.wrong()) / 2.0;
+        shared / (shared + self.extra()).max(1.0)
+    }
+
     /// Whether part of the model could change without any reference showing it.
     pub fn has_blind_side(&self) -> bool {
         self.0.iter().all(|sighting| sighting.view.share_seen() < 1.0)

@@ -27,6 +27,8 @@ use crate::workshop::Workshop;
 
 /// For rebuilding the fixed program after the search has used its time.
 const GRACE: Duration = Duration::from_secs(40);
+/// In pixels of line.
+const STRAY: f64 = 25.0;
 
 /// A program that has been built.
 pub struct Subject<'a> {
@@ -217,6 +219,10 @@ fn judge(
     // With enough shapes swapped, added and deleted, any program becomes any object.
     let reshapes = |fix: &&Fix| matches!(fix.fault, Fault::Primitive | Fault::MissingBlock | Fault::RedundantBlock);
     let is_rewritten = fixes.iter().filter(reshapes).count() > 1;
+    // A new part with edges that the references lack is the wrong part, whatever else it explains.
+    let is_misshapen = matches!(fixes, [fix] if fix.fault == Fault::MissingBlock)
+        && fixed.is_some_and(|fixed| fixed.extra() > STRAY + 0.01 * before.wrong());
+    let is_part_of_it = before.support() > 0.8 && before.agreement() > ALIKE / 2.0;
     let is_right = after.is_some_and(Standing::is_right);
     match fixed {
         _ if standing.is_right() => (Verdict::Match, Vec::new()),
@@ -224,8 +230,10 @@ fn judge(
         Some(_) if is_right && !fixes.iter().any(|fix| fix.is_open) => (Verdict::Fixed, all(0.97)),
         Some(fixed) if fixed.matches() => (Verdict::Differs, all(0.7)),
         _ if before.matches() => (Verdict::Differs, Vec::new()),
-        Some(fixed) if removed > PROVEN && fixed.agreement() > 0.9 => (Verdict::Differs, all(0.8 * removed)),
-        _ if before.agreement().max(fixed.map_or(0.0, Lineup::agreement) - 0.2) < ALIKE => {
+        Some(fixed) if removed > PROVEN && fixed.agreement() > 0.9 && !is_misshapen => {
+            (Verdict::Differs, all(0.8 * removed))
+        }
+        _ if before.agreement().max(fixed.map_or(0.0, Lineup::agreement) - 0.2) < ALIKE && !is_part_of_it => {
             (Verdict::Inconclusive, Vec::new())
         }
         _ => {

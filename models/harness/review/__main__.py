@@ -88,7 +88,9 @@ def main() -> None:
 
     torch.manual_seed(args.seed)
     cases = splits(data, generator.TABLES)
-    reader = generator.Generator(*map(cases[0].width, generator.TABLES[:2]), len(cases[0].about["captions"]))
+    reader = generator.Generator(
+        cases[0].width("statements"), cases[0].width("regions"), len(cases[0].about["captions"])
+    )
     stage, weight = ("diagnosis", 0.0) if args.without == "gcr" else ("gcr-diagnosis", RECOGNITION_WEIGHT)
     if weight:
         school.teach("gcr", reader, lambda batch: generator.recognition(reader.of(batch), batch), cases, 1)

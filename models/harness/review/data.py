@@ -29,7 +29,9 @@ class Samples:
                 if self.about["format"] > FORMAT:
                     raise SystemExit(f"{file} needs a newer harness")
                 if set(names) <= set(tensors.keys()):
-                    tables = [tensors.get_tensor(n).clone().split(tensors.get_tensor(f"{n}.rows").tolist()) for n in names]
+                    tables = [
+                        tensors.get_tensor(n).clone().split(tensors.get_tensor(f"{n}.rows").tolist()) for n in names
+                    ]
                     self.rows += [list(one) for one in zip(*tables, strict=True) if all(map(len, one))]
         if not self.rows:
             raise SystemExit(f"{folder} has no sample with {', '.join(names)}; give more programs")

@@ -86,3 +86,21 @@ fn two_errors_are_two_findings() {
     assert_eq!(result["findings"].as_array().unwrap().len(), 2, "{result:#}");
     assert_eq!(case.fixed(), STAND);
 }
+
+#[test]
+fn three_errors_are_all_undone() {
+    let wrong = with(&with(&with(STAND, "width = 60", "width = 85"), "h = 30", "h = 18"), "[0:2]", "[0:1]");
+    let case = Case::of(STAND, Look::Pen);
+    let result = case.review(wrong, &[]);
+    assert_eq!((result["verdict"].as_str(), &*case.fixed()), (Some("fixed"), STAND), "{result:#}");
+}
+
+#[test]
+fn the_cameras_are_found_without_the_main_body() {
+    let rest = "cube([12, 9, 5]);\ntranslate([0, 0, 5]) cube([4, 6, 14]);\n";
+    let right = format!("{rest}translate([12, -20, 0]) cube([70, 45, 10]);\n");
+    let case = Case::of(&right, Look::Pen);
+    let result = case.review(rest, &[]);
+    assert!(result["verdict"] == "fixed" && result["findings"][0]["type"] == "missing_block", "{result:#}");
+    assert!((solid(&case.fixed()).volume() / solid(&right).volume() - 1.0).abs() < 0.02, "{}", case.fixed());
+}

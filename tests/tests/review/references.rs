@@ -1,10 +1,12 @@
 //! Pictures as people save them, and files that are no use.
 
+use cadreview_geometry::{Vec2, Vec3};
 use cadreview_tests::Folder;
+use cadreview_views::{Camera, Surface, draw, lettering};
 use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, GrayImage, ImageEncoder, Luma, Rgba, RgbaImage};
+use image::{DynamicImage, GrayImage, ImageEncoder, Luma, Rgb, RgbImage, Rgba, RgbaImage, imageops};
 
-use crate::case::{Case, Look, SIZE, STAND, pictures, png, with};
+use crate::case::{Case, Look, SIZE, STAND, pictures, png, solid, with};
 
 #[track_caller]
 fn reads_right(look: Look, size: (u32, u32), extension: &str, save: impl Fn(DynamicImage) -> Vec<u8>) {
@@ -48,6 +50,49 @@ fn a_jpeg_stored_on_its_side() {
 fn cropped_and_large_pictures() {
     reads_right(Look::Pen, SIZE, "png", |picture| png(picture.crop_imm(90, 40, 550, 420)));
     reads_right(Look::Shaded, (2560, 1600), "png", png);
+}
+
+/// With axes through the object, ticks along them and a caption.
+fn with_axes(picture: DynamicImage) -> RgbImage {
+    let mut picture = picture.into_rgb8();
+    let middle = Vec2::new(300.0, 270.0);
+    for (way, tick) in [([0.0, 1.0], [1.0, 0.3]), ([1.0, 0.27], [0.6, -0.8]), ([0.7, -0.7], [1.0, 0.27])] {
+        for n in -500..500 {
+            for out in 0..if n % 14 == 0 { 12 } else { 1 } {
+                let at = middle + Vec2::from(way) * f64::from(n) + Vec2::from(tick) * f64::from(out);
+                if let Some(pixel) = picture.get_pixel_mut_checked(at.x as i64 as u32, at.y as i64 as u32) {
+                    *pixel = Rgb([0; 3]);
+                }
+            }
+        }
+    }
+    lettering::write(&mut picture, "Stand, revision 2", Vec2::new(120.0, 30.0), 22.0, Rgb([0; 3]));
+    picture
+}
+
+#[test]
+fn a_viewers_axes_text_and_window() {
+    reads_right(Look::Shaded, SIZE, "png", |picture| png(with_axes(picture)));
+    reads_right(Look::Shaded, SIZE, "png", |picture| {
+        let mut window =
+            RgbImage::from_fn(SIZE.0 + 310, SIZE.1 + 95, |x, y| Rgb([if y < 41 || x > 280 { 205 } else { 255 }; 3]));
+        lettering::write(&mut window, "translate([10, 30, 5]) post();", Vec2::new(130.0, 90.0), 16.0, Rgb([0; 3]));
+        imageops::replace(&mut window, &with_axes(picture), 301, 43);
+        png(window)
+    });
+}
+
+#[test]
+fn flush_parts_of_two_colours_are_no_difference() {
+    let program = "color(\"red\") cube([20, 30, 8]);\ncolor(\"blue\") translate([20, 0, 0]) cube([25, 30, 8]);\ncube([6, 6, 20]);";
+    let mesh = solid(program);
+    let camera = Camera::orbiting(&mesh.bounds(), 30.0, 35.0, Vec3::z()).filling(SIZE, 0.9);
+    let mut both = solid("cube([20, 30, 8]); cube([6, 6, 20]);");
+    let red = both.triangles.len();
+    both.append(solid("translate([20, 0, 0]) cube([25, 30, 8]);"));
+    let colour = |triangle: usize| if triangle < red { [220.0, 40.0, 40.0] } else { [40.0, 60.0, 220.0] };
+    let case = Case::of_files("png", [png(draw::tinted(&Surface::new(both), &camera, SIZE, colour))]);
+    assert_eq!(case.review(program, &[])["verdict"], "match");
 }
 
 #[test]

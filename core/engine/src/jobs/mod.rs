@@ -19,6 +19,12 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 pub fn run(request: &Request, deadline: Deadline, progress: Progress) -> Result<Box<RawValue>> {
+    // What thousands of other people's programs print would bury the progress.
+    if matches!(request, Request::ReviewDataset(_) | Request::ReviewEvaluate(_))
+        && !log::log_enabled!(log::Level::Debug)
+    {
+        log::set_max_level(log::LevelFilter::Error);
+    }
     match request {
         Request::Review(request) => {
             to_json(review::run(request, |_| unreachable!("the job needs no solids"), deadline, progress)?)

@@ -89,7 +89,14 @@ impl Advice {
         };
         let diagnoses = chances.iter().enumerate().map(diagnosis).filter(|it| it.chance > LEAST_CHANCE);
         let diagnoses = diagnoses.sorted_by(|a, b| b.chance.total_cmp(&a.chance)).collect();
-        let captions = reading.subjects.iter().zip(captions.chunks(CAPTIONS.len() + 1)).filter_map(|(subject, row)| {
+        // What the author has named needs no other name.
+        let written = written_captions(&scene.state.program);
+        let unnamed = reading
+            .subjects
+            .iter()
+            .zip(captions.chunks(CAPTIONS.len() + 1))
+            .filter(|it| !written.contains_key(&it.0.head));
+        let captions = unnamed.filter_map(|(subject, row)| {
             Some((subject.head, *CAPTIONS.get(row.iter().position(|&chance| chance > SURE_CAPTION)?)?))
         });
         let rows = reading.subjects.iter().enumerate().skip(1).flat_map(|(row, it)| [(it.head, row), (it.whole, row)]);
@@ -105,6 +112,13 @@ impl Advice {
 
     pub fn chance_of(&self, lead: &Lead) -> f64 {
         self.chance(lead.site, lead.fault)
+    }
+
+    /// Whether the lead's statement has a say in the part that the likeliest diagnosis blames.
+    pub fn shares_blame(&self, lead: &Lead) -> bool {
+        let part = |row: usize| self.reading.subjects[row].part;
+        let blamed = self.faults().next().and_then(|(diagnosis, _)| part(diagnosis.row));
+        blamed.is_some() && self.rows.get(&lead.site).is_some_and(|&row| part(row) == blamed)
     }
 
     pub fn chance_missing(&self) -> f64 {

@@ -7,7 +7,7 @@ use super::scene::State;
 use super::trial::{Bench, Trial, WINDOW, pushed, speed_of};
 use crate::lead::Fault;
 use crate::lineup::Lineup;
-use crate::numbers::{roundest, roundings};
+use crate::numbers::{bits, roundest, roundings};
 use crate::reference::{Sighting, View};
 
 /// In pixels: how far an end is pushed to see whether it is free.
@@ -132,8 +132,16 @@ impl<'r> Bench<'_, 'r> {
         let mut found = self.spelled(&trial, speeds[0]);
         found.retain(|other| if matched { other.matches() } else { fits(other) });
         let trial = self.rounded(trial, &speeds, precision, &fits);
+        found.extend(self.rounder(&trial, &speeds).filter(Trial::matches));
         found.extend([self.pushed(trial, &speeds, &fits)].into_iter().filter(|trial| !trial.edits().is_empty()));
         found
+    }
+
+    /// A much rounder value that lies just outside the window. A pose may have taken up the difference.
+    fn rounder(&self, trial: &Trial<'r>, speeds: &[f64]) -> Option<Trial<'r>> {
+        let (&[value], true) = (&trial.values[..], trial.matches()) else { return None };
+        let round = Some(roundest(value, 3.0 * WINDOW / speeds[0])).filter(|&round| bits(round) < bits(value) - 2.0)?;
+        self.retry(trial, &[round]).map(|other| self.settled(other))
     }
 
     fn spelled(&self, trial: &Trial<'r>, speed: f64) -> Vec<Trial<'r>> {

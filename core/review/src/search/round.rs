@@ -79,7 +79,9 @@ impl<'a, 'r> Round<'a, 'r> {
     pub fn run(mut self, gaps: &[Gap], turned: &[State<'r>], effort: Effort, progress: Progress) -> Ranked<'r> {
         let (scene, advice) = (self.bench.scene, self.bench.advice);
         let is_favoured = |lead: &Lead| advice.is_some_and(|advice| advice.chance_of(lead) > FAVOURED);
-        let (favoured, slips): (Vec<_>, Vec<_>) = self.proposer.slips().into_iter().partition(is_favoured);
+        // Another slip may have the same effect, and must have its say as a rival.
+        let is_first = |lead: &Lead| is_favoured(lead) || advice.is_some_and(|advice| advice.shares_blame(lead));
+        let (favoured, slips): (Vec<_>, Vec<_>) = self.proposer.slips().into_iter().partition(is_first);
         let (mut small, mut large) = (outlooks(scene, favoured.clone()), Vec::new());
         let supplies_first = advice.is_some_and(|advice| advice.chance_missing() > 0.5);
         if advice.is_some() {

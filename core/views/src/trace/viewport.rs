@@ -45,9 +45,12 @@ pub fn viewport(picture: &RgbImage) -> Option<RgbImage> {
     };
     let (inner, outer) = (rim([left, top, right, bottom]), rim([0, 0, columns - 1, rows - 1]));
     let is_rectangle = inner.iter().filter(|region| *region == largest).count() * 10 > inner.len() * 8;
-    // A plate seen square on is a rectangle too, but has one plain background all round, on every side wider than a frame.
+    // A plate seen square on is a rectangle too. It has one plain background all round, which is wider than a frame or
+    // shows through its holes.
     let margin = left.min(top).min(columns - 1 - right).min(rows - 1 - bottom);
-    let is_object = outer.iter().all_equal() && margin > 2;
+    let within = iproduct!(top..=bottom, left..=right).map(|(row, column)| colours[row * columns + column]);
+    let has_holes = within.filter(|&colour| is_like(colour, colours[0])).count() > 8;
+    let is_object = outer.iter().all_equal() && (margin > 2 || has_holes);
     let is_blank = size * 200 > 199 * (right - left + 1) * (bottom - top + 1);
     if !is_rectangle || is_object || is_blank || size * 4 < regions.len() {
         return None;
@@ -74,4 +77,33 @@ pub fn viewport(picture: &RgbImage) -> Option<RgbImage> {
     let last_y = around(bottom, height).rfind(|&y| is_row(y, bottom))?;
     let size = (last_x.checked_sub(x)? + 1, last_y.checked_sub(y)? + 1);
     (size != (width, height)).then(|| imageops::crop_imm(picture, x, y, size.0, size.1).to_image())
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgb;
+
+    use super::*;
+
+    /// A rectangle within a margin, with a square of another level in it.
+    fn picture(margin: u32, square: u8) -> RgbImage {
+        let holds = |x: u32, y: u32, by: u32| (by..400 - by).contains(&x) && (by..300 - by).contains(&y);
+        RgbImage::from_fn(400, 300, |x, y| {
+            Rgb([if holds(x, y, 120) {
+                square
+            } else if holds(x, y, margin) {
+                180
+            } else {
+                250
+            }; 3])
+        })
+    }
+
+    #[test]
+    fn a_frame_goes_and_a_plate_stays() {
+        assert_eq!(viewport(&picture(4, 90)).map(|inner| inner.dimensions()), Some((392, 292)));
+        for kept in [picture(0, 90), picture(30, 90), picture(4, 250), picture(4, 180), RgbImage::new(2, 1)] {
+            assert!(viewport(&kept).is_none());
+        }
+    }
 }
