@@ -28,7 +28,7 @@ pub struct Step<'r> {
     pub state: State<'r>,
     /// In bits.
     pub price: f64,
-    surprise: f64,
+    pub surprise: f64,
     depth: usize,
     helps: bool,
     /// The most that has been spent on going further from here.

@@ -41,6 +41,8 @@ use crate::workshop::Workshop;
 pub const HELPS: f64 = 0.25;
 /// In bits: a fix that costs more is checked for a simpler one with the same effect.
 const SIMPLE: f64 = 13.0;
+/// In bits: so is one that surprises the feedback generator more.
+const UNEXPECTED: f64 = 2.5;
 /// Unless it ends in a match, a further edit that removes less than this share is more likely fitting noise.
 pub const SLIGHT: f64 = 0.05;
 const MOST_ALTERNATIVES: usize = 3;
@@ -96,17 +98,21 @@ impl<'r> Search<'_, 'r> {
         }
         let turned: Vec<State> =
             other_poses.into_iter().map(|lineup| State { lineup, ..self.original.clone() }).collect();
-        let Some(Step { fixes, state: target, price, .. }) = self.descend(&turned, progress) else {
+        let Some(Step { fixes, state: target, price, surprise, .. }) = self.descend(&turned, progress) else {
             return (Vec::new(), self.original.lineup.clone());
         };
-        let is_roundabout =
-            price > SIMPLE || fixes.len() > 1 || fixes.iter().any(|fix| fix.fault == Fault::MissingBlock);
+        let is_roundabout = price > SIMPLE
+            || surprise > UNEXPECTED
+            || fixes.len() > 1
+            || fixes.iter().any(|fix| fix.fault == Fault::MissingBlock);
         if is_roundabout && target.lineup.wrong() < 0.35 * self.original.lineup.wrong() {
             progress(0.95, "looking for a simpler fix");
             let scene = Scene::new(self.workshop, self.original);
             let bench = Bench { scene: &scene, spares: self.spares, advice: self.advice };
             let trials = Round::new(&bench, self.references).imitate(&target);
-            let simpler = trials.first().filter(|(_, best)| best.price() < price || !target.lineup.matches());
+            let simpler = trials.first().filter(|(_, best)| {
+                best.price() + bench.surprise(&best.lead) < price + surprise || !target.lineup.matches()
+            });
             if let Some(((_, best), fixes)) = simpler.zip(self.with_best(&[], &bench, &trials)) {
                 return (fixes, best.state.lineup.clone());
             }

@@ -111,7 +111,9 @@ impl<'a, 'r> Survey<'a, 'r> {
         let mut stake = Stake::default();
         let shown = self.samples.iter().zip(movers).zip(&self.views).map(|((samples, movers), view)| {
             let shows = |(sample, mover): &(&Sample, Mover)| {
-                let rate = |v: &Vec3| sample.shows.map_or(v.norm() * view.pixels_per_mm(), |shows| shows.dot(v).abs());
+                let whole = |v: &Vec3| v.norm() * view.pixels_per_mm();
+                // A probe that slides along its line seems to cross it a little, since lines are traced with noise.
+                let rate = |v: &Vec3| sample.shows.map_or(whole(v), |shows| shows.dot(v).abs() - 0.08 * whole(v));
                 mover.1.iter().zip(&all.speeds).any(|(velocity, &speed)| speed > 0.0 && rate(velocity) > 0.02 * speed)
             };
             samples.iter().zip(movers).filter(shows).inspect(|(sample, _)| stake.add(sample)).map(|m| m.1).collect()

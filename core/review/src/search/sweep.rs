@@ -11,6 +11,8 @@ use crate::lead::{Fault, Lead};
 use crate::reference::Reference;
 
 const SWEPT_KNOBS: usize = 24;
+const FINE_KNOBS: usize = 3;
+const FINE_STEPS: u8 = 8;
 /// Builds are limited by the model's size and not by the clock, so that the answer is the same on every machine.
 const TRIANGLE_BUDGET: usize = 1_200_000;
 const BEST: usize = 8;
@@ -76,7 +78,7 @@ impl<'r> Bench<'_, 'r> {
         let rank = |(lead, outlook): &(Lead, Outlook)| 0.5 * self.surprise(lead) - suspicion(outlook).log2();
         let knobs = knobs.sorted_by(|a, b| rank(a).total_cmp(&rank(b)));
         let span = lineup.span();
-        knobs.take(SWEPT_KNOBS).flat_map(move |(lead, outlook)| {
+        knobs.take(SWEPT_KNOBS).enumerate().flat_map(move |(rank, (lead, outlook))| {
             let (knob, across) = (lead.knobs[0], span / outlook.speeds[0]);
             let by_share = [-0.45, -0.25, 0.3, 0.6, 1.0].map(|share| share * knob.magnitude);
             let by_place = [-0.2, -0.08, 0.08, 0.2, -0.35].map(|share| share * across);
@@ -85,7 +87,12 @@ impl<'r> Bench<'_, 'r> {
             } else {
                 by_share
             };
-            changes.map(|change| (lead, vec![knob.start + change], outlook))
+            // Among the facets of a round part, a forecast can miss even a small step.
+            let steps = (1..=FINE_STEPS).flat_map(|n| [-3.0, 3.0].map(|pixels| pixels * f64::from(n) / span * across));
+            let steps = steps
+                .filter(|step| rank < FINE_KNOBS && step.is_finite() && knob.start + step > knob.least)
+                .collect_vec();
+            changes.into_iter().chain(steps).map(move |change| (lead, vec![knob.start + change], outlook))
         })
     }
 }
