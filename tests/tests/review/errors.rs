@@ -104,3 +104,12 @@ fn the_cameras_are_found_without_the_main_body() {
     assert!(result["verdict"] == "fixed" && result["findings"][0]["type"] == "missing_block", "{result:#}");
     assert!((solid(&case.fixed()).volume() / solid(&right).volume() - 1.0).abs() < 0.02, "{}", case.fixed());
 }
+
+#[test]
+fn a_missing_circle_goes_back_into_its_profile() {
+    let right = "$fn = 48;\nlinear_extrude(8) difference() {\n    union() {\n        square([40, 50]);\n        \
+        translate([40, 25]) circle(r = 20);\n    }\n    translate([40, 25]) circle(r = 12);\n}\ncube([8, 50, 30]);\n";
+    let case = Case::of(right, Look::Mesh);
+    case.review(with(right, "        translate([40, 25]) circle(r = 20);\n", ""), &[]);
+    assert_eq!(case.fixed(), right);
+}

@@ -2,6 +2,7 @@
 
 mod aimed;
 mod copies;
+mod flat_shapes;
 mod form;
 mod logic;
 mod new_shapes;

@@ -39,6 +39,7 @@ impl<'a> Proposer<'a> {
         for gap in gaps {
             let filled = self.share_inside(&gap.bounds(|point| *point));
             let ways = [(false, filled < 0.85), (true, filled > 0.15)].into_iter().filter(|way| way.1);
+            leads.extend(ways.clone().flat_map(|(cuts, _)| self.flat_shapes(gap, cuts, &facets)));
             for place in ways.flat_map(|(cuts, _)| self.places(gap, cuts)) {
                 leads.extend(self.shapes_at(gap, &place, None, &facets));
                 leads.extend(gap.axes.into_iter().flat_map(|axes| self.shapes_at(gap, &place, Some(axes), &facets)));

@@ -10,7 +10,7 @@ use crate::lead::Fault;
 use crate::propose::Proposer;
 
 /// The search mends most other errors, so its failure makes a missing block this much likelier.
-const MISSING_ODDS: f64 = 3.0;
+const MISSING_ODDS: f64 = 8.0;
 /// In bits, for an edit that removes all that is wrong.
 const PROGRESS: f64 = 8.0;
 
