@@ -37,6 +37,12 @@ impl<'r> Lineup<'r> {
         Lineup(views.iter().map(follow).collect())
     }
 
+    /// In these very poses if the model matches in them, and else in the nearest that fit.
+    pub fn resumed(views: &[View<'r>], model: &Model) -> Lineup<'r> {
+        let as_posed = Lineup(views.iter().map(|view| view.sighting(model)).collect());
+        if as_posed.matches() { as_posed } else { Lineup::follow(views, model, false) }
+    }
+
     /// Tries the spare poses wherever the model does not yet match.
     pub fn settled(self, spares: &Spares<'r>, model: &Model) -> Lineup<'r> {
         self.improved(|i, _| {

@@ -99,9 +99,8 @@ pub fn review(
             None => (fixes, fixed),
         };
     let after = fixed.as_ref().map(|fixed| Standing::new(&evidence, fixed.lineup.clone(), &fixed.model));
-    let (verdict, mut findings) = judge(&posed, &fixes, &before, after.as_ref(), &|| {
-        Search { workshop: &checker, ..search }.suspicion(fixes.first())
-    });
+    let (verdict, mut findings) =
+        judge(&posed, &fixes, &before, after.as_ref(), &Search { workshop: &checker, ..search });
     if verdict == Verdict::Differs && findings.is_empty() {
         findings.extend(by_dimension(&posed, &evidence, &before, &checker));
     }
@@ -205,12 +204,18 @@ fn judge(
     fixes: &[Fix],
     standing: &Standing,
     after: Option<&Standing>,
-    suspicion: &dyn Fn() -> (Fix, f64),
+    search: &Search,
 ) -> (Verdict, Vec<ProgramFinding>) {
+    let advice = search.advice;
     let (program, before, fixed) = (&original.program, &original.lineup, after.map(|after| &after.lineup));
     let removed = fixed.map_or(0.0, |fixed| 1.0 - fixed.wrong() / before.wrong());
     let all = |certainty: f64| {
-        let confidence = |n: usize, fix: &Fix| certainty * fix.share * 0.9_f64.powi((fixes.len() - 1 + n) as i32);
+        // Some of several edits may only make up for one another.
+        let backing = |fix: &Fix| {
+            advice.filter(|_| fixes.len() > 1).map_or(1.0, |it| it.chance(fix.site, Some(fix.fault)).powf(0.1))
+        };
+        let confidence =
+            |n: usize, fix: &Fix| certainty * fix.share * backing(fix) * 0.9_f64.powi((fixes.len() - 1 + n) as i32);
         let mut findings: Vec<ProgramFinding> =
             fixes.iter().enumerate().map(|(n, fix)| finding(program, fix, true, confidence(n, fix))).collect();
         findings.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
@@ -223,6 +228,10 @@ fn judge(
     let is_misshapen = matches!(fixes, [fix] if fix.fault == Fault::MissingBlock)
         && fixed.is_some_and(|fixed| fixed.extra() > STRAY + 0.01 * before.wrong());
     let is_part_of_it = before.support() > 0.8 && before.agreement() > ALIKE / 2.0;
+    let suspicion = |certainty: f64| {
+        let (fix, confidence) = search.suspicion(fixes.first());
+        finding(program, &fix, false, certainty * confidence)
+    };
     let is_right = after.is_some_and(Standing::is_right);
     match fixed {
         _ if standing.is_right() => (Verdict::Match, Vec::new()),
@@ -234,11 +243,9 @@ fn judge(
             (Verdict::Differs, all(0.8 * removed))
         }
         _ if before.agreement().max(fixed.map_or(0.0, Lineup::agreement) - 0.2) < ALIKE && !is_part_of_it => {
-            (Verdict::Inconclusive, Vec::new())
+            // If it is the same object after all, this is where to look.
+            (Verdict::Inconclusive, Vec::from_iter((before.agreement() > ALIKE * 0.7).then(|| suspicion(0.5))))
         }
-        _ => {
-            let (fix, confidence) = suspicion();
-            (Verdict::Differs, vec![finding(program, &fix, false, confidence)])
-        }
+        _ => (Verdict::Differs, vec![suspicion(1.0)]),
     }
 }

@@ -22,7 +22,7 @@ pub const ENCODING: u32 = 1;
 /// A statement's verdicts: each fault, and then that nothing is wrong.
 pub const VERDICTS: usize = Fault::ALL.len() + 1;
 /// However sure the network is, geometry must be able to overrule it.
-const LEAST_CHANCE: f64 = 1e-4;
+const LEAST_CHANCE: f64 = 5e-4;
 const SURE_CAPTION: f32 = 0.85;
 
 /// Rows of numbers, for a network or for its training.

@@ -25,18 +25,27 @@ impl<'r> Bench<'_, 'r> {
         self.scene.state.lineup.slack(&trial.state.lineup)
     }
 
-    /// Each in the poses of the one that fits best, if those suit it better than its own.
-    pub fn on_equal_terms(&self, trials: Vec<Trial<'r>>) -> Vec<Trial<'r>> {
-        let Some(best) = trials.iter().min_by(|a, b| a.cost().total_cmp(&b.cost())) else { return trials };
-        let (views, enough) = (best.state.lineup.views(), best.cost() + self.slack(best) / 4.0);
+    /// The matches, each in the poses of the one that fits best if those suit it better. Those `others` join them that
+    /// match in these poses: at the limit of noise, a hair decides.
+    pub fn on_equal_terms(&self, matches: Vec<Trial<'r>>, others: Vec<Trial<'r>>) -> Vec<Trial<'r>> {
+        let Some(best) = matches.iter().min_by(|a, b| a.cost().total_cmp(&b.cost())) else { return matches };
+        let (views, least, slack) = (best.state.lineup.views(), best.cost(), self.slack(best));
         let reposed = |mut trial: Trial<'r>| {
-            let other = (trial.cost() > enough).then(|| Lineup::follow(&views, &trial.state.model, false));
-            if let Some(lineup) = other.filter(|lineup| lineup.matches() && lineup.cost() < trial.cost()) {
+            let matched = trial.matches();
+            let other =
+                (!matched || trial.cost() > least + slack / 4.0).then(|| Lineup::resumed(&views, &trial.state.model));
+            if let Some(lineup) = other.filter(|lineup| lineup.matches() && (!matched || lineup.cost() < trial.cost()))
+            {
                 trial.state.lineup = lineup;
             }
-            trial
+            match (matched, trial.matches()) {
+                (true, _) => vec![trial],
+                (false, true) => self.finished(trial),
+                (false, false) => Vec::new(),
+            }
         };
-        trials.into_par_iter().map(reposed).collect()
+        let near = others.into_iter().filter(|trial| self.progress(trial) > 0.5);
+        matches.into_iter().chain(near).collect_vec().into_par_iter().flat_map_iter(reposed).collect()
     }
 
     /// In bits: how unlikely each trial is, by its edit and by how much worse it fits than the best.

@@ -182,8 +182,7 @@ impl<'r> Search<'_, 'r> {
         let program: Program = edited(&self.original.program, &edits).ok()?;
         let root = program.evaluate(workshop.deadline).ok()?.root;
         let model = workshop.build(&root)?;
-        let as_posed = Lineup(from.views().into_iter().map(|view| view.sighting(&model)).collect());
-        let lineup = if as_posed.matches() { as_posed } else { Lineup::follow(&from.views(), &model, false) };
+        let lineup = Lineup::resumed(&from.views(), &model);
         Some(State { program, root: root.into(), model: model.into(), lineup })
     }
 

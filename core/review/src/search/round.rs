@@ -25,6 +25,7 @@ const BATCH: usize = 4;
 const RIVALS: usize = 10;
 /// In bits. A match that costs more may have a simpler explanation, so the search goes on.
 const PLAUSIBLE: f64 = 13.0;
+const PLAIN: f64 = 6.5;
 /// Leads to which the feedback generator gives more chance than this are tried before all others.
 const FAVOURED: f64 = 0.01;
 /// The trials that are kept while none matches.
@@ -97,7 +98,9 @@ impl<'a, 'r> Round<'a, 'r> {
                 );
                 self.pursue(self.bench.prospects(scene, &large), 2 * BATCH);
             }
-            if self.is_done() || effort == Effort::Quick {
+            // The generator can be sure and wrong, so only a plain edit spares the other slips their turn.
+            let is_plain = |trial: &Trial| trial.price() + self.bench.surprise(&trial.lead) < PLAIN;
+            if self.matches.iter().any(is_plain) || effort == Effort::Quick {
                 return self.outcome();
             }
         }
@@ -306,7 +309,7 @@ impl<'a, 'r> Round<'a, 'r> {
             found.iter().for_each(|(_, trial)| log::debug!("goes on from {}", bench.describe(trial)));
             return found;
         }
-        let matches = bench.on_equal_terms(matches);
+        let matches = bench.on_equal_terms(matches, others);
         matches.iter().for_each(|trial| log::debug!("finished at {}", bench.describe(trial)));
         let ranked = bench.doubts(&matches).into_iter().zip(matches).sorted_by(|a, b| a.0.total_cmp(&b.0));
         ranked.unique_by(|(_, trial)| trial.edits()).collect()
