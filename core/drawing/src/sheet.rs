@@ -49,7 +49,10 @@ impl Sheet {
             return Ok(None);
         }
         let sheet = Sheet::new(scan::page(&grey), reader)?;
-        let is_dimensioned = sheet.dimensions.iter().filter(|it| !matches!(it.form, Form::Unchecked(_))).count() > 1;
+        // Any short stroke in a thicket of lines can be read as a 1.
+        let is_figure = |text: &str| text.contains(|sign: char| sign.is_ascii_digit() && sign != '1');
+        let checked = sheet.dimensions.iter().filter(|it| !matches!(it.form, Form::Unchecked(_)));
+        let is_dimensioned = checked.filter(|it| is_figure(&it.text)).count() > 1;
         let (count, large) =
             (sheet.views.len(), |n: usize| sheet.views[n].bounds.diagonal() > sheet.page.size.max() / 10.0);
         let beside = |a: usize, axis: usize| (0..count).any(|b| large(b) && sheet.are_projections(a, b, axis));
