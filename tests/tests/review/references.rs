@@ -1,7 +1,7 @@
 //! Pictures as people save them, and files that are no use.
 
 use cadreview_geometry::{Vec2, Vec3};
-use cadreview_tests::Folder;
+use cadreview_tests::{Folder, repository};
 use cadreview_views::{Camera, Surface, draw, lettering};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, GrayImage, ImageEncoder, Luma, Rgb, RgbImage, Rgba, RgbaImage, imageops};
@@ -93,6 +93,13 @@ fn flush_parts_of_two_colours_are_no_difference() {
     let colour = |triangle: usize| if triangle < red { [220.0, 40.0, 40.0] } else { [40.0, 60.0, 220.0] };
     let case = Case::of_files("png", [png(draw::tinted(&Surface::new(both), &camera, SIZE, colour))]);
     assert_eq!(case.review(program, &[])["verdict"], "match");
+}
+
+#[test]
+fn a_crowded_picture_is_not_taken_for_a_sheet() {
+    let [model, picture] = ["scad", "png"].map(|extension| repository(&format!("tests/drawings/crowded.{extension}")));
+    let result = Folder::with(&[]).json(&["review", model.to_str().unwrap(), picture.to_str().unwrap()], 0);
+    assert_eq!(result["references"][0]["kind"], "line drawing");
 }
 
 #[test]

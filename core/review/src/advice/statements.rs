@@ -18,7 +18,7 @@ use crate::sites::{Site, sites};
 
 /// Of a longer program, the most suspect are read.
 const MOST_STATEMENTS: usize = 127;
-/// Numbers that can be wrong and that size a shape are told apart by what is called.
+/// The built-in calls, in groups that go wrong in the same ways.
 const CALLS: [&[&str]; 15] = [
     &["translate"],
     &["rotate"],

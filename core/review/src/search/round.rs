@@ -25,6 +25,7 @@ const BATCH: usize = 4;
 const RIVALS: usize = 10;
 /// In bits. A match that costs more may have a simpler explanation, so the search goes on.
 const PLAUSIBLE: f64 = 13.0;
+/// In bits, with its surprise. A favoured match that costs less ends the round at once.
 const PLAIN: f64 = 6.5;
 /// Leads to which the feedback generator gives more chance than this are tried before all others.
 const FAVOURED: f64 = 0.01;

@@ -12,6 +12,7 @@ const ALONG: [f64; 9] = [-26.0, -11.0, -5.0, -2.0, 0.0, 2.0, 5.0, 11.0, 26.0];
 /// The numbers that describe one point.
 pub const PATCH: usize = 2 * ACROSS.len() * ALONG.len() + 4;
 
+/// Below this chance of clutter, the classifier overrules the rule.
 const SURELY_OBJECT: f32 = 0.001;
 
 /// From patches, the chance that each is clutter. Without an answer the rule decides.
