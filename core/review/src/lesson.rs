@@ -29,6 +29,9 @@ use crate::workshop::Workshop;
 const VISIBLE: f64 = 30.0;
 const ROLLOUTS: usize = 4;
 
+/// The camera and the style that a picture was drawn in. A mesh has none.
+pub type Viewpoint = Option<(Camera, Style)>;
+
 /// An error in the wrong program.
 #[derive(Clone)]
 pub struct Mistake {
@@ -44,12 +47,12 @@ pub struct Lesson {
     pub finding: Option<ProgramFinding>,
 }
 
-/// One object and its references, each picture with the camera and the style that it was drawn in.
+/// One object and its references.
 pub struct Classroom<'a> {
     workshop: Workshop<'a>,
     root: Node,
     model: Model,
-    references: Vec<(Arc<Reference>, Option<(Camera, Style)>)>,
+    references: Vec<(Arc<Reference>, Viewpoint)>,
 }
 
 impl<'a> Classroom<'a> {
@@ -57,7 +60,7 @@ impl<'a> Classroom<'a> {
     pub fn new(
         (root, warnings): (Node, usize),
         mesher: &'a Mesher,
-        givens: Vec<(Given, Option<(Camera, Style)>)>,
+        givens: Vec<(Given, Viewpoint)>,
         networks: Option<Networks<'a>>,
         deadline: Deadline,
     ) -> Option<Self> {

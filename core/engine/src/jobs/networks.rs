@@ -9,6 +9,8 @@ use cadreview_review::{ENCODING, Network, Table};
 use cadreview_task::{Error, Result};
 use cadreview_views::PATCH;
 
+type Outputs = Option<Vec<Vec<f32>>>;
+
 pub struct Advisers {
     reviewer: Option<Arc<Reviewer>>,
     has_warned: AtomicBool,
@@ -46,11 +48,11 @@ impl Advisers {
         }
     }
 
-    fn run(&self, role: Role, inputs: &[(&str, usize, &[f32])]) -> Option<Vec<Vec<f32>>> {
+    fn run(&self, role: Role, inputs: &[(&str, usize, &[f32])]) -> Outputs {
         self.reviewer.as_ref()?.run(role, inputs).inspect_err(|cause| self.warn(cause)).ok()
     }
 
-    pub fn networks(&self) -> Option<impl Fn(Network, &[&Table]) -> Option<Vec<Vec<f32>>> + Sync> {
+    pub fn networks(&self) -> Option<impl Fn(Network, &[&Table]) -> Outputs + Sync> {
         self.reviewer.is_some().then_some(|network: Network, tables: &[&Table]| {
             let inputs: Vec<_> = tables.iter().map(|table| (table.name, table.width, &table.values[..])).collect();
             self.run(if matches!(network, Network::Generator) { Role::Generator } else { Role::Editor }, &inputs)

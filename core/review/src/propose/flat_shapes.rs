@@ -31,7 +31,7 @@ impl<'a> Proposer<'a> {
             let away = |run: &Instance| self.bounds_of(run).distance_squared(&wanted.centre()).sqrt();
             let run = runs.min_by(|a, b| away(a).total_cmp(&away(b)))?;
             let is_fit = cuts == (run.cuts != holder.is_some()) && away(run) < wanted.diagonal();
-            Some((away(run), last, run.frame.try_inverse()?)).filter(|_| is_fit)
+            is_fit.then_some((away(run), last, run.frame.try_inverse()?))
         });
         let places = places.sorted_by(|a, b| a.0.total_cmp(&b.0)).take(MOST_PROFILES);
         places

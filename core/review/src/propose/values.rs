@@ -134,6 +134,8 @@ impl Proposer<'_> {
         };
         let mut lead = Lead::fitted(blame.clone(), 15.0, vec![Knob::free(1.0)], times);
         lead.price = Arc::new(|values| if values[0] == 1.0 { 5.0 } else { 16.0 + bits(values[0]) });
+        // Beyond this it throws a part out of sight, and is no slip.
+        lead.rule = Some(Arc::new(|values| values[0].abs() < 30.0));
         let scope = matches!(operand.expr.kind, ExprKind::Variable(_)).then(|| self.scope(site, span));
         let unusual = if blame.0.is_none_or(|fault| fault == Fault::Constant) { 2.0 } else { 0.0 };
         lead.spellings = Some(Arc::new(move || {

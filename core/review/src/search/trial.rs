@@ -103,6 +103,9 @@ impl<'r> Bench<'_, 'r> {
     /// Builds the lead at these values, and lines it up starting from `views`.
     pub fn attempt(&self, lead: &Lead, values: &[f64], views: &[View<'r>]) -> Option<Trial<'r>> {
         let Scene { workshop, state: base, .. } = self.scene;
+        if lead.is_knob() && lead.rule.as_ref().is_some_and(|rule| !rule(values)) {
+            return None;
+        }
         let (program, root) = workshop.variant(&base.program, &(lead.write)(values))?;
         if parts(&root).iter().map(|part| part.key).eq(self.scene.parts.iter().map(|part| part.key)) {
             return None;
