@@ -1,5 +1,6 @@
 //! The index of one object's folder.
 
+use cadreview_geometry::decode_text;
 use cadreview_task::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -46,11 +47,12 @@ impl Record {
         struct Format {
             format: u32,
         }
+        let text = decode_text(bytes);
         let damaged = |cause| Error::new(Code::BadFile, format!("it is not an index of cases: {cause}"));
-        let Format { format } = serde_json::from_slice(bytes).map_err(damaged)?;
+        let Format { format } = serde_json::from_str(&text).map_err(damaged)?;
         if format > FORMAT {
             return Err(Error::new(Code::BadFile, format!("it has format {format}, and needs a newer libcadreview")));
         }
-        serde_json::from_slice(bytes).map_err(damaged)
+        serde_json::from_str(&text).map_err(damaged)
     }
 }
