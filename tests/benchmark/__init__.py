@@ -1,0 +1,1 @@
+"""Times every feature through every interface, beside its peers."""
