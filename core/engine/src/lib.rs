@@ -11,7 +11,7 @@ mod platform;
 use std::io;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cadreview_protocol::VERSION;
 use cadreview_protocol::request::Request;
@@ -80,12 +80,13 @@ fn start(order: Order, solids: Option<Runner>) -> Result<()> {
     let limits = Limits::of(&request)?;
     *RUNNING.lock() = Some(limits);
     rayon::spawn(move || {
-        let progress = host::progress();
+        let (progress, started) = (host::progress(), Instant::now());
         let job = || run(&request, limits.deadline, &progress).inspect(|_| progress(1.0, "done"));
         let result = panic::catch_unwind(AssertUnwindSafe(job));
         let Ok(result) = result else {
             abort(Error::new(Code::Engine, format!("internal error, please report it: {}", LAST_PANIC.lock())));
         };
+        log::debug!("the job took {:.6} s", started.elapsed().as_secs_f64());
         // Held until the report is sent, so that the watchdog cannot end the same job a second time.
         let mut running = RUNNING.lock();
         *running = None;

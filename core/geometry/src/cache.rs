@@ -1,7 +1,9 @@
 //! A store of results that forgets the least recently used.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cadreview_task::Stamp;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,11 +28,22 @@ struct Generation {
 pub(crate) struct Cache {
     generations: Mutex<[Generation; 2]>,
     generation_bytes: usize,
+    /// The files that entries were made from.
+    files: Mutex<FxHashMap<PathBuf, Stamp>>,
 }
 
 impl Cache {
     pub fn with_budget(bytes: usize) -> Cache {
-        Cache { generations: Mutex::default(), generation_bytes: bytes / 2 }
+        Cache { generations: Mutex::default(), generation_bytes: bytes / 2, files: Mutex::default() }
+    }
+
+    /// Call this before reading the file.
+    pub fn depend_on(&self, file: &Path) {
+        self.files.lock().entry(file.into()).or_insert_with(|| Stamp::of(file));
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.files.lock().iter().any(|(file, was)| Stamp::of(file) != *was)
     }
 
     pub fn get(&self, key: Key) -> Option<Entry> {

@@ -16,7 +16,7 @@ use crate::key::Key;
 const SCRATCH_BYTES: usize = 40 << 20;
 
 pub(crate) struct Job<'a> {
-    shared: &'a Cache,
+    pub shared: &'a Cache,
     /// Results that depend on a variant's change. They would only crowd the shared cache.
     scratch: Cache,
     /// For a variant, the subtrees and matrices of the trees that it may differ from.

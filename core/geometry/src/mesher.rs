@@ -37,7 +37,7 @@ impl MeshError {
     }
 }
 
-/// Meshes trees, and keeps what the next tree may share with them. Imported files are assumed not to change.
+/// Meshes trees, and keeps what the next tree may share with them, which includes imported files.
 pub struct Mesher {
     cache: Cache,
     originals: RwLock<FxHashSet<Key>>,
@@ -62,6 +62,11 @@ impl Mesher {
     /// other variants, on threads or on what the cache has dropped.
     pub fn mesh_variant(&self, node: &Node, deadline: Deadline) -> Result<Shape, MeshError> {
         shape(&Job::new(&self.cache, Some(&self.originals), deadline), node)
+    }
+
+    /// Whether a file that it has imported has changed since.
+    pub fn is_outdated(&self) -> bool {
+        self.cache.is_outdated()
     }
 
     fn remember(&self, root: &Node) {

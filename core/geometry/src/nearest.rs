@@ -3,6 +3,8 @@
 use crate::{Bounds, Mesh, Vec3};
 
 const LEAF: usize = 4;
+/// As shares of the mesh's diagonal and of the reach. A point this near lies on the mesh, and the search ends.
+const TOUCHING: (f64, f64) = (4e-6, 2e-3);
 
 pub struct Hit {
     pub triangle: usize,
@@ -15,11 +17,25 @@ struct Triangle {
     corners: [Vec3; 3],
     /// Zero if it has no area.
     normal: Vec3,
+    /// The upright plane through each side.
+    rims: [(Vec3, f64); 3],
 }
 
 impl Triangle {
     fn new(number: usize, corners @ [a, b, c]: [Vec3; 3]) -> Triangle {
-        Triangle { number, corners, normal: (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default() }
+        let normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_default();
+        let rims = [(a, b), (b, c), (c, a)].map(|(from, to)| {
+            let outward = (to - from).cross(&normal).try_normalize(0.0).unwrap_or_default();
+            (outward, outward.dot(&from))
+        });
+        Triangle { number, corners, normal, rims }
+    }
+
+    /// Never more than the true distance's square, and quick to find.
+    #[inline]
+    fn least_distance_squared(&self, point: &Vec3) -> f64 {
+        let beside = self.rims.iter().map(|(outward, offset)| outward.dot(point) - offset).fold(0.0, f64::max);
+        (point - self.corners[0]).dot(&self.normal).powi(2) + beside * beside
     }
 
     #[inline]
@@ -42,6 +58,7 @@ impl Triangle {
 pub struct Nearest {
     boxes: Vec<Bounds>,
     triangles: Vec<Triangle>,
+    touching: f64,
 }
 
 impl Nearest {
@@ -50,16 +67,18 @@ impl Nearest {
         let mut order: Vec<(usize, Vec3)> = triangles.map(|t| (t, centre(t))).collect();
         let mut boxes = vec![Bounds::EMPTY; 2 * order.len().div_ceil(LEAF).next_power_of_two()];
         divide(mesh, &mut order, 1, &mut boxes);
-        Nearest { boxes, triangles: order.into_iter().map(|(t, _)| Triangle::new(t, mesh.corners(t))).collect() }
+        let triangles = order.into_iter().map(|(t, _)| Triangle::new(t, mesh.corners(t))).collect();
+        Nearest { touching: TOUCHING.0 * boxes[1].diagonal(), boxes, triangles }
     }
 
     /// Looks only within `reach`, and only at the triangles whose normal `accept` lets through.
     pub fn find(&self, point: &Vec3, reach: f64, accept: impl Fn(&Vec3) -> bool) -> Option<Hit> {
         let (mut best, mut least) = (None, reach * reach);
+        let touching = self.touching.min(TOUCHING.1 * reach).powi(2);
         let mut pending = [(0.0, 0u32, 0u32, 0u32); 40];
         pending[0] = (self.boxes[1].distance_squared(point), 1, 0, self.triangles.len() as u32);
         let mut count = 1;
-        while count > 0 {
+        while count > 0 && least > touching {
             count -= 1;
             let (away, n, from, to) = pending[count];
             if away >= least {
@@ -67,7 +86,7 @@ impl Nearest {
             }
             if to - from <= LEAF as u32 {
                 for triangle in &self.triangles[from as usize..to as usize] {
-                    if accept(&triangle.normal) && (point - triangle.corners[0]).dot(&triangle.normal).powi(2) < least {
+                    if accept(&triangle.normal) && triangle.least_distance_squared(point) < least {
                         let on = triangle.closest(point);
                         let squared = (on - point).norm_squared();
                         if squared < least {

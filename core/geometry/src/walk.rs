@@ -113,6 +113,9 @@ impl Job<'_> {
         let union = |dimension, split| self.union(node, children, dimension, split);
         let profile = || union(Some(Dimension::Two), Split::AtChanges).map(|mut terms| terms.pop());
         let solid = |mesh: Mesh| Solid::new(mesh, node.key()).map(Geometry::Solid);
+        if let Kind::Import { file, .. } | Kind::Surface { file, .. } = &node.kind {
+            self.shared.depend_on(file);
+        }
         match &node.kind {
             Kind::Union | Kind::Transform(_) => return self.geometry(node),
             Kind::Difference | Kind::Intersection if children.len() == 1 => self.joined(union(None, Split::AtChanges)?),

@@ -111,6 +111,9 @@ pub struct Review {
     /// Whether to do without the trained networks.
     #[serde(default)]
     pub search_only: bool,
+    /// Whether to go on from the context's last such review, with its cameras, meshes and fix.
+    #[serde(default)]
+    pub resume: bool,
     /// In millimetres.
     pub tolerance: Option<f64>,
     /// In seconds.

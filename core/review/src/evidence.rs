@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cadreview_drawing::{Form, Reader, Sheet, is_drawing_file, read_drawing};
+use cadreview_drawing::{Form, Reader, Sheet, Unit, is_drawing_file, read_drawing};
 use cadreview_geometry::{Mesh, is_mesh_file, read_mesh};
 use cadreview_protocol::result::{self, Reviewed, Verdict, ViewKind};
 use cadreview_task::{Code, Deadline, Error, Result};
@@ -81,6 +81,15 @@ impl Given {
         Given::single(path, "solid", Reference::Shape(Shape::of_model(brep.model, Some(tolerance))))
     }
 
+    /// Whether both come from one reading of a file.
+    pub(crate) fn is_same(&self, other: &Given) -> bool {
+        match (&self.content, &other.content) {
+            (Content::Single(own), Content::Single(other)) => Arc::ptr_eq(own, other),
+            (Content::Drawing(own), Content::Drawing(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        }
+    }
+
     pub(crate) fn is_shaded(&self) -> bool {
         matches!(&self.content, Content::Single(it) if matches!(&**it, Reference::Picture(picture) if picture.tracing.shaded))
     }
@@ -112,6 +121,7 @@ pub struct Origin {
     pub view: Option<(usize, usize)>,
 }
 
+#[derive(Clone, Default)]
 pub struct Evidence<'g> {
     pub givens: &'g [Given],
     /// One for each picture, shape and view that was lined up.
@@ -120,12 +130,13 @@ pub struct Evidence<'g> {
     pub callouts: Vec<Callout<'g>>,
     /// For each file.
     views: Vec<Vec<result::View>>,
+    /// For each page of each drawing in turn.
+    units: Vec<Unit>,
 }
 
 impl<'g> Evidence<'g> {
     pub fn new(givens: &'g [Given], model: &Model, deadline: Deadline) -> Self {
-        let mut evidence =
-            Evidence { givens, references: Vec::new(), origins: Vec::new(), callouts: Vec::new(), views: Vec::new() };
+        let mut evidence = Evidence { givens, ..Evidence::default() };
         for (given, file) in givens.iter().enumerate() {
             evidence.views.push(Vec::new());
             match &file.content {
@@ -136,24 +147,37 @@ impl<'g> Evidence<'g> {
                 Content::Drawing(sheets) => evidence.add_drawing(given, sheets, model, deadline),
             }
         }
+        let mut evidence = evidence.of(givens);
         evidence.grant_leeways(model);
         evidence
     }
 
+    /// The same views, with the dimensions of these files, which are the ones that they were laid out from or none.
+    pub fn of(self, givens: &[Given]) -> Evidence<'_> {
+        let Evidence { references, origins, views, units, .. } = self;
+        let pages = givens.iter().enumerate().flat_map(|(given, file)| {
+            let sheets = if let Content::Drawing(sheets) = &file.content { &sheets[..] } else { &[] };
+            sheets.iter().enumerate().map(move |(page, sheet)| (given, page, sheet))
+        });
+        let mut callouts = Vec::new();
+        for ((given, page, sheet), &unit) in pages.zip(&units) {
+            callouts.extend(sheet.dimensions.iter().map(|dimension| {
+                let origin = Origin { given, view: dimension.view.map(|view| (page, view)) };
+                let reference = origins.iter().position(|other| *other == origin);
+                Callout { dimension, sheet, unit, source: (given, page), reference }
+            }));
+        }
+        Evidence { givens, references, origins, callouts, views, units }
+    }
+
     fn add_drawing(&mut self, given: usize, sheets: &'g [Sheet], model: &Model, deadline: Deadline) {
-        for (page, (sheet, laid)) in
-            sheets.iter().zip(lay(sheets, model, self.givens[given].ignored_mm, deadline)).enumerate()
-        {
+        for (page, laid) in lay(sheets, model, self.givens[given].ignored_mm, deadline).into_iter().enumerate() {
             for (view, picture) in laid.pictures.into_iter().enumerate() {
                 self.origins.extend(picture.is_some().then_some(Origin { given, view: Some((page, view)) }));
                 self.references.extend(picture.map(|picture| Reference::Picture(picture).into()));
             }
             self.views[given].extend(laid.views);
-            for dimension in &sheet.dimensions {
-                let origin = Origin { given, view: dimension.view.map(|view| (page, view)) };
-                let reference = self.origins.iter().position(|other| *other == origin);
-                self.callouts.push(Callout { dimension, sheet, unit: laid.unit, source: (given, page), reference });
-            }
+            self.units.push(laid.unit);
         }
     }
 

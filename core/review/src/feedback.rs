@@ -14,7 +14,8 @@ use crate::evidence::rounded;
 use crate::lead::{Cause, Fault, Lead};
 use crate::numbers::{roundest, spelled};
 use crate::parts::{Part, only_in, parts, path_to};
-use crate::search::Scene;
+use crate::search::State;
+use crate::workshop::Workshop;
 
 /// With the fixed words around them, two quotations this long stay within 75 words.
 const LONGEST_QUOTE: usize = 10;
@@ -26,12 +27,12 @@ pub struct Story {
     looks: String,
     /// The same, for when no edit proves it.
     seems: String,
-    cause: Cause,
+    pub cause: Cause,
 }
 
 /// The parts that one side of a change has and the other lacks, each with its number and box.
-fn changed<'t>(scene: &Scene, own: &[Part<'t>], others: &[Part]) -> Vec<(usize, Part<'t>, Bounds)> {
-    let boxed = |i: usize| Some((i, own[i], Piece::new(scene.workshop, &own[i])?.mesh().bounds()));
+fn changed<'t>(workshop: &Workshop, own: &[Part<'t>], others: &[Part]) -> Vec<(usize, Part<'t>, Bounds)> {
+    let boxed = |i: usize| Some((i, own[i], Piece::new(workshop, &own[i])?.mesh().bounds()));
     only_in(own, others).into_iter().take(500).filter_map(boxed).collect()
 }
 
@@ -40,19 +41,26 @@ fn millimetres(length: f64) -> String {
 }
 
 impl Story {
-    /// `back` takes a span of the scene's program to the original's.
-    pub fn new(scene: &Scene, fixed: &Node, lead: &Lead, captions: &Captions, back: impl Fn(Span) -> Span) -> Story {
-        let new_parts = parts(fixed);
-        let (old, new) = (changed(scene, &scene.parts, &new_parts), changed(scene, &new_parts, &scene.parts));
+    /// `back` takes a span of the state's program to the original's.
+    pub fn new(
+        workshop: &Workshop,
+        state: &State,
+        fixed: &Node,
+        lead: &Lead,
+        captions: &Captions,
+        back: impl Fn(Span) -> Span,
+    ) -> Story {
+        let (old_parts, new_parts) = (parts(&state.root), parts(fixed));
+        let (old, new) = (changed(workshop, &old_parts, &new_parts), changed(workshop, &new_parts, &old_parts));
         let moved = |a: &Bounds, b: &Bounds| (a.min - b.min).norm() + (a.max - b.max).norm();
         // Where parts change one for one, the story is that of the first among those that change most.
         let pairs = old.iter().zip(&new).filter(|_| old.len() == new.len()).collect_vec();
         let most = pairs.iter().map(|(a, b)| moved(&a.2, &b.2)).fold(0.0, f64::max);
         let pair = pairs.into_iter().find(|(a, b)| moved(&a.2, &b.2) >= 0.99 * most);
         let fault = lead.fault.unwrap_or_else(|| pair.map_or(Fault::Logic, |(a, b)| by_effect(&a.1, &b.1)));
-        let whole = &scene.state.model.surface.bounds;
+        let whole = &state.model.surface.bounds;
         let subject = |(number, part, bounds): &(usize, Part, Bounds)| {
-            let name = component::name(&scene.state.program, &path_to(&scene.state.root, *number));
+            let name = component::name(&state.program, &path_to(&state.root, *number));
             let caption = captions.get(&part.node.origin).copied().filter(|caption| component::suits(caption, part));
             let noun = caption.unwrap_or_else(|| component::noun(part, &bounds.size()));
             let name = name.map(|name| format!(" of {name}")).unwrap_or_default();

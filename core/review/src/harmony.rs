@@ -12,6 +12,15 @@ use crate::triangulate::{Witness, concord};
 const MOST_TIES: usize = 4;
 const MOST_LINEUPS: usize = 3;
 
+/// Whether the model fits well, and far better than in any other pose. No edit will then want another.
+pub fn is_decided(spares: &Spares) -> bool {
+    spares.iter().all(|poses| {
+        let first = &poses[0].comparison;
+        let is_rival = |other: &Sighting| other.comparison.wrong() < 3.0 * first.wrong() + 0.04 * first.total;
+        first.agreement() > 0.95 && !poses[1..].iter().any(is_rival)
+    })
+}
+
 /// Lineups whose references agree on where the differences lie, best first. There is at least one.
 pub fn lineups<'r>(spares: &Spares<'r>, model: &Model) -> Vec<Lineup<'r>> {
     let best = Lineup(spares.iter().map(|poses| poses[0].clone()).collect());

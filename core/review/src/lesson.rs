@@ -89,7 +89,7 @@ impl<'a> Classroom<'a> {
         let (reading, captions) = (Reading::new(&scene, &gaps), written_captions(wrong));
         let truths = mistakes.iter().map(|mistake| {
             let lead = mistake.lead(wrong)?;
-            let story = Story::new(&scene, &self.root, &lead, &captions, |span| span);
+            let story = Story::new(scene.workshop, scene.state, &self.root, &lead, &captions, |span| span);
             let is_it = |it: &crate::advice::Subject| it.head == lead.site || it.whole == lead.site;
             let row = if story.fault == Fault::MissingBlock { 0 } else { reading.subjects.iter().position(is_it)? };
             Some((row, Fix { edits: vec![mistake.undo.clone()], ..Fix::unproven(lead.site, story) }))

@@ -6,7 +6,7 @@ use cadreview_task::Deadline;
 use rayon::prelude::*;
 
 use crate::model::Model;
-use crate::reference::{Comparison, Reference, Sighting, View, spun};
+use crate::reference::{Comparison, Reference, Shot, Sighting, View, spun};
 
 /// One sighting for each reference.
 #[derive(Clone)]
@@ -25,6 +25,14 @@ impl<'r> Lineup<'r> {
         references.par_iter().map(|reference| reference.locate(model, deadline)).collect()
     }
 
+    pub fn shots(&self) -> Vec<Shot> {
+        self.0.iter().map(Shot::of).collect()
+    }
+
+    pub fn of_shots(shots: &[Shot], references: &'r [Arc<Reference>]) -> Lineup<'r> {
+        Lineup(shots.iter().zip(references).map(|(shot, reference)| shot.sighting(reference)).collect())
+    }
+
     /// Lines up a changed model, from poses that suited the old one. `afar` allows for a change of its whole outline.
     pub fn follow(views: &[View<'r>], model: &Model, afar: bool) -> Lineup<'r> {
         let follow = |view: &View<'r>| {
@@ -34,12 +42,12 @@ impl<'r> Lineup<'r> {
             }
             cheaper(near, view.framing(model).aligned(model, view.span() / 60.0).sighting(model))
         };
-        Lineup(views.iter().map(follow).collect())
+        Lineup(views.par_iter().map(follow).collect())
     }
 
     /// In these very poses if the model matches in them, and else in the nearest that fit.
     pub fn resumed(views: &[View<'r>], model: &Model) -> Lineup<'r> {
-        let as_posed = Lineup(views.iter().map(|view| view.sighting(model)).collect());
+        let as_posed = Lineup(views.par_iter().map(|view| view.sighting(model)).collect());
         if as_posed.matches() { as_posed } else { Lineup::follow(views, model, false) }
     }
 

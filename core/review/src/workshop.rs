@@ -37,7 +37,7 @@ pub struct Workshop<'a> {
     /// How many the program gave as it was. An edit that adds one is no fix.
     warnings: usize,
     /// Whether a reference may show the program's colours.
-    has_colours: bool,
+    pub has_colours: bool,
 }
 
 impl<'a> Workshop<'a> {
@@ -56,6 +56,12 @@ impl<'a> Workshop<'a> {
 
     pub fn showing_colours(self, has_colours: bool) -> Self {
         Workshop { has_colours, ..self }
+    }
+
+    /// One like it, with so much more time.
+    pub fn renewed(&self, time: Duration) -> Self {
+        Workshop::new(self.mesher, self.warnings, self.networks, Deadline::after(time))
+            .showing_colours(self.has_colours)
     }
 
     pub fn note_cut_short(&self) {

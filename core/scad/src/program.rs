@@ -47,7 +47,7 @@ pub struct Program {
     sources: Arc<[Arc<Source>]>,
     surroundings: Arc<Surroundings>,
     /// Whether circles get as many sides as it takes to look round.
-    pub(crate) smooth: bool,
+    pub smooth: bool,
 }
 
 /// What stays the same when a file's text is replaced.

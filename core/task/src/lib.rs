@@ -42,3 +42,13 @@ impl Deadline {
         Self::after(duration.min(self.left()))
     }
 }
+
+/// A file's time and length, unless it is missing.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp(Option<(std::time::SystemTime, u64)>);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        Self(path.metadata().and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok())
+    }
+}

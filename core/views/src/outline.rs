@@ -66,10 +66,17 @@ const EDGE_ON: f64 = 0.008;
 const VISIBLE_STEP: f64 = 0.1;
 /// A face with less `shade` may vanish against a dark background.
 const DARKEST_ON_DARK: f64 = 0.3;
+/// The line on which OpenSCAD's two lamps lie, in the camera's frame.
+const LAMP: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 /// Brightness under OpenSCAD's lamps, for a normal in the camera's frame.
 pub(crate) fn shade(normal: &Vec3) -> f64 {
-    (0.2 + (normal.y + normal.z - normal.x).abs() / 3f64.sqrt()).min(1.0)
+    shade_under(&LAMP, normal)
+}
+
+#[inline]
+fn shade_under(lamp: &Vec3, normal: &Vec3) -> f64 {
+    (0.2 + normal.dot(lamp).abs() / 3f64.sqrt()).min(1.0)
 }
 
 /// Strokes about `spacing` pixels long, of role `least` or better.
@@ -88,11 +95,12 @@ pub fn strokes(
     let projected: Vec<Vec3> = surface.mesh.vertices.iter().map(|v| camera.project(v)).collect();
     let raster =
         (style != Style::SeeThrough).then(|| Raster::behind(&surface.mesh, &projected, (spacing / 3.0).max(1.0), cut));
+    let lamp = camera.rotation.tr_mul(&LAMP);
     let longest = 8.0 * camera.radius * camera.scale;
     let mut found = Vec::new();
     let mut owed = spacing / 2.0;
     let edges = surface.edges.iter().filter_map(|edge| {
-        let role = role_of(surface, camera, style, edge).or((tangents && edge.seam).then_some(Role::Possible))?;
+        let role = role_of(surface, camera, &lamp, style, edge).or((tangents && edge.seam).then_some(Role::Possible))?;
         (role >= least).then(|| (edge.ends, edge.faces, edge.ends.map(|v| projected[v as usize]), role))
     });
     let outline = cut.into_iter().flat_map(|cut| section::outline(&surface.mesh, &projected, cut));
@@ -118,7 +126,7 @@ pub fn strokes(
                 continue;
             }
             let raster = raster.as_ref().filter(|_| !on_cut);
-            let seen = raster.map_or(Some((role, false)), |r| seen_as(r, surface, camera, style, &at, &heading));
+            let seen = raster.map_or(Some((role, false)), |r| seen_as(r, surface, &lamp, style, &at, &heading));
             if let Some((role, behind)) =
                 seen.map(|(seen, behind)| (seen.min(role), behind)).filter(|seen| seen.0 >= least)
             {
@@ -131,7 +139,7 @@ pub fn strokes(
 }
 
 /// The most that an edge can be in this view, were nothing in front of it.
-fn role_of(surface: &Surface, camera: &Camera, style: Style, edge: &Edge) -> Option<Role> {
+fn role_of(surface: &Surface, camera: &Camera, lamp: &Vec3, style: Style, edge: &Edge) -> Option<Role> {
     if edge.doubtful {
         return Some(Role::Possible);
     }
@@ -148,7 +156,7 @@ fn role_of(surface: &Surface, camera: &Camera, style: Style, edge: &Edge) -> Opt
     } else if edge.flatness < CREASED || outline {
         Some(Role::Likely)
     } else if style == Style::Shaded {
-        let [p, q] = normals.map(|normal| shade(&(camera.rotation * normal)));
+        let [p, q] = [shade_under(lamp, &normals[0]), shade_under(lamp, &normals[1])];
         Some(if (p - q).abs() > VISIBLE_STEP { Role::Likely } else { Role::Possible })
     } else {
         (edge.flatness < BENT || grazing).then_some(Role::Possible)
@@ -171,26 +179,25 @@ fn role_on_smooth(surface: &Surface, edge: &Edge, eye: &Vec3, folds: bool) -> Op
 fn seen_as(
     raster: &Raster,
     surface: &Surface,
-    camera: &Camera,
+    lamp: &Vec3,
     style: Style,
     at: &Vec3,
     heading: &Vec2,
 ) -> Option<(Role, bool)> {
     let across = Vec2::new(-heading.y, heading.x) * raster.step * 0.8;
-    let sides = [at.xy() + across, at.xy() - across].map(|pixel| raster.face_at(&pixel));
-    let hidden = sides.map(|side| side.is_some_and(|face| raster.hides(face, at)));
+    let faces_at = |away: f64| [raster.face_at(&(at.xy() + across * away)), raster.face_at(&(at.xy() - across * away))];
+    let (sides, hides) = (faces_at(1.0), |side: Option<usize>| side.is_some_and(|face| raster.hides(face, at)));
+    let hidden = [hides(sides[0]), hides(sides[1])];
     if hidden == [true; 2] {
         return None;
     }
-    let steps = |sides: [Option<usize>; 2]| match sides
-        .map(|side| side.map(|face| shade(&(camera.rotation * surface.normals[face]))))
-    {
+    let shade_of = |side: Option<usize>| Some(shade_under(lamp, &surface.normals[side?]));
+    let steps = |[left, right]: [Option<usize>; 2]| match [shade_of(left), shade_of(right)] {
         [Some(left), Some(right)] => (left - right).abs() > VISIBLE_STEP,
         [None, None] => false,
         [Some(only), None] | [None, Some(only)] => only > DARKEST_ON_DARK,
     };
     // A face less than a pixel wide comes out as dashes, or not at all.
-    let wider = || [2.0, -2.0].map(|side| raster.face_at(&(at.xy() + across * side)));
-    let shows = style != Style::Shaded || steps(sides) && steps(wider());
+    let shows = style != Style::Shaded || steps(sides) && steps(faces_at(2.0));
     Some((if shows { Role::Certain } else { Role::Possible }, hidden != [false; 2] || sides == [None; 2]))
 }

@@ -1,5 +1,7 @@
 //! Which triangle each pixel shows.
 
+use std::hint::select_unpredictable;
+
 use cadreview_geometry::{Mesh, Vec2, Vec3};
 
 const NOTHING: u32 = u32::MAX;
@@ -7,6 +9,8 @@ const NOTHING: u32 = u32::MAX;
 const LONGEST_SIDE: f64 = 4096.0;
 /// Telling which lines are hidden needs no more than this.
 const LONGEST_FOR_LINES: f64 = 760.0;
+/// Cells are filled this many at a time, which the compiler turns into vector instructions.
+const LANES: usize = 8;
 
 pub struct Raster {
     origin: Vec2,
@@ -32,8 +36,8 @@ impl Raster {
         let origin = (bounds.min.xy() / step).map(f64::floor) * step;
         let cells = (bounds.max.xy() - origin) / step;
         let (width, height) = (cells.x as usize + 1, cells.y as usize + 1);
-        let mut faces = vec![NOTHING; width * height];
-        let mut nearest = vec![f32::NEG_INFINITY; width * height];
+        let mut faces = vec![NOTHING; width * height + LANES];
+        let mut nearest = vec![f32::NEG_INFINITY; width * height + LANES];
         let mut planes = vec![Vec3::zeros(); mesh.triangles.len()];
         for (t, triangle) in mesh.triangles.iter().enumerate() {
             let [a, b, c] = triangle.map(|v| projected[v as usize]);
@@ -47,12 +51,17 @@ impl Raster {
             for_each_span(in_cells, width, height, |y, from, to| {
                 let first = origin + Vec2::new(from as f64 + 0.5, y as f64 + 0.5) * step;
                 let (start, rise) = ((planes[t].z + slope.dot(&first)) as f32, (slope.x * step) as f32);
-                let span = y * width + from..y * width + to;
-                for (i, (near, face)) in nearest[span.clone()].iter_mut().zip(&mut faces[span]).enumerate() {
-                    let here = start + rise * i as i32 as f32;
-                    let here = if here > limit { f32::NEG_INFINITY } else { here };
-                    *face = if here > *near { t as u32 } else { *face };
-                    *near = near.max(here);
+                let (span, count) = (y * width + from.., (to - from) as f32);
+                let chunks = nearest[span.clone()].as_chunks_mut::<LANES>().0.iter_mut();
+                let mut across: [f32; LANES] = std::array::from_fn(|lane| lane as f32);
+                for (near, face) in chunks.zip(faces[span].as_chunks_mut::<LANES>().0).take((to - from).div_ceil(LANES))
+                {
+                    let here = across.map(|x| start + rise * x);
+                    let shows: [bool; LANES] =
+                        std::array::from_fn(|i| (across[i] < count) & (here[i] <= limit) & (here[i] > near[i]));
+                    *near = std::array::from_fn(|i| select_unpredictable(shows[i], here[i], near[i]));
+                    *face = std::array::from_fn(|i| select_unpredictable(shows[i], t as u32, face[i]));
+                    across = across.map(|x| x + LANES as f32);
                 }
             });
             if let Some(cut) = cut.filter(|_| normal.z > 0.0) {

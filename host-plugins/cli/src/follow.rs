@@ -1,22 +1,17 @@
 //! Reviewing a model whose files keep changing, as `watch` and `lsp` do.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::Duration;
 
 use cadreview_protocol::request::{Inputs, Request, Review};
 use cadreview_protocol::result::InputList;
-use cadreview_task::{Code, Result, real_path};
+use cadreview_task::{Code, Deadline, Result, Stamp, real_path};
 
 use crate::library::{Library, Listener};
 
-/// A file's time and length, unless it is missing.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
-}
+/// Cancelling ends the engine and all that it remembers, so a quick job may finish even if nobody wants it.
+const QUICK: Duration = Duration::from_millis(300);
 
 /// Files as they were. Looking again by name sees a save by rename, a changed link, a folder that has been replaced and
 /// a network drive alike, which the system's notifications do not.
@@ -25,7 +20,7 @@ pub struct Stamps(BTreeMap<PathBuf, Stamp>);
 
 impl Stamps {
     fn of<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Self {
-        Self(files.into_iter().map(|file| (file.clone(), stamp(file))).collect())
+        Self(files.into_iter().map(|file| (file.clone(), Stamp::of(file))).collect())
     }
 
     pub fn renewed(&self) -> Self {
@@ -33,7 +28,7 @@ impl Stamps {
     }
 
     pub fn changed(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.iter().filter(|(file, was)| stamp(file) != **was).map(|(file, _)| file)
+        self.0.iter().filter(|(file, was)| Stamp::of(file) != **was).map(|(file, _)| file)
     }
 
     pub fn cover(&self, real: &Path) -> bool {
@@ -60,6 +55,7 @@ impl<'a> Pass<'a> {
         is_unwanted: &'a dyn Fn() -> bool,
     ) -> Self {
         let stamps = Stamps::of([&request.model].into_iter().chain(&request.references));
+        let request = Review { resume: true, ..request };
         Self { library, listener, is_unwanted, request, inputs: InputList::default(), stamps }
     }
 
@@ -86,7 +82,9 @@ impl<'a> Pass<'a> {
     pub fn run(&self, job: &Request) -> Result<String> {
         let unsaved = &self.request.options.unsaved;
         let is_outdated = || self.stamps.changed().any(|file| !unsaved.contains_key(&real_path(file)));
-        let run = || self.library.run(job, self.listener, &|| (self.is_unwanted)() || is_outdated());
+        let quick = Deadline::after(QUICK);
+        let run =
+            || self.library.run(job, self.listener, &|| quick.passed() && ((self.is_unwanted)() || is_outdated()));
         match run() {
             Err(error) if error.code == Code::Engine => {
                 self.listener.log(true, &format!("{error}; trying again"));

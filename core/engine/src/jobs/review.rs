@@ -8,9 +8,10 @@ use cadreview_geometry::{Mesher, Shape};
 use cadreview_protocol::request::{ModelOptions, Review, is_brep_file, is_overlay_file};
 use cadreview_protocol::result::{CloseUp, Edit, Finding, Message, Reviewed, Verdict};
 use cadreview_report::{close_up, review_page};
-use cadreview_review::{Brep, Design, Outcome, Subject, review, review_design, review_solid, spliced};
+use cadreview_review::{Brep, Design, Memory, Outcome, Subject, review, review_design, review_solid, spliced};
 use cadreview_scad::{Program, Source};
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
+use parking_lot::Mutex;
 
 use super::networks::Advisers;
 use super::{model, overlay, references};
@@ -18,6 +19,9 @@ use crate::host;
 use crate::output::{refuse_to_overwrite, write_atomically};
 
 const MOST_REFERENCES: usize = 24;
+
+/// The meshes and the memory of the last review, if it was one that the next may resume.
+static LAST: Mutex<Option<(Mesher, Option<Memory>)>> = Mutex::new(None);
 
 /// Reads and meshes a STEP or BREP file.
 pub type BrepReader = fn(&Path) -> Result<Brep>;
@@ -80,11 +84,23 @@ pub fn run(request: &Review, read_brep: BrepReader, deadline: Deadline, progress
     }
     let program = model::load(&request.model, &request.options)?;
     keep_apart(request, (0..program.file_count()).map(|file| &program.source(file).path))?;
-    let (mesher, networks) = (Mesher::default(), advisers.networks());
-    let (subject, givens) = rayon::join(|| built(&program, &mesher, deadline), read);
+    let networks = advisers.networks();
+    let mut last = LAST.lock().take().filter(|(mesher, _)| request.resume && !mesher.is_outdated()).unwrap_or_default();
+    let (mesher, memory) = &mut last;
+    let (subject, givens) = rayon::join(|| built(&program, mesher, deadline), read);
     let (networks, wants_differences) = (networks.as_ref().map(|it| it as _), request.overlay.is_some());
-    let mut outcome =
-        review(Subject { networks, wants_differences, ..subject? }, &givens?, wants_plates, deadline, progress);
+    let outcome = subject.and_then(|subject| {
+        Ok(review(
+            Subject { networks, wants_differences, ..subject },
+            &givens?,
+            memory,
+            wants_plates,
+            deadline,
+            progress,
+        ))
+    });
+    *LAST.lock() = request.resume.then_some(last);
+    let mut outcome = outcome?;
     if let Some(output) = &request.fix {
         write_fix(&program, output, request.fix_includes, &mut outcome.reviewed)?;
     }

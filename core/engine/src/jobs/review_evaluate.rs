@@ -98,7 +98,7 @@ fn answer(
         let is_called_right = finding.is_none();
         return Ok((finding.into_iter().collect(), is_called_right));
     }
-    let reviewed = review(subject, &givens, false, deadline, &|_, _| {}).reviewed;
+    let reviewed = review(subject, &givens, &mut None, false, deadline, &|_, _| {}).reviewed;
     let findings = reviewed.findings.iter().filter_map(|finding| finding.in_program().cloned());
     Ok((findings.collect(), reviewed.verdict == Verdict::Match))
 }

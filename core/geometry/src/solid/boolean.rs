@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cadreview_task::{Code, Error, Result};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use manifold_rust::boolean3::boolean_with_token;
 use manifold_rust::disjoint_sets::DisjointSets;
 use manifold_rust::types::{self, OpType};
@@ -19,6 +19,8 @@ use crate::{Bounds, limits};
 
 /// Smaller booleans end within milliseconds, and are not worth a timer.
 const TRIANGLES_FOR_A_TIMER: usize = 5000;
+/// With fewer, the order of a union matters little.
+const MANY: usize = 8;
 
 impl Job<'_> {
     /// A union or intersection. The unchanged solids are combined first, since the next variant will share them.
@@ -36,7 +38,31 @@ impl Job<'_> {
         let distinct = solids.into_iter().map(Solid::snapped).unique_by(|solid| solid.key);
         let (changed, unchanged): (Vec<_>, Vec<_>) = distinct.partition(|solid| solid.changed);
         limits::triangles(changed.iter().chain(&unchanged).map(Solid::triangle_count).sum::<usize>() as f64 / 2.0)?;
-        [unchanged, changed].iter().filter(|group| !group.is_empty()).map(|group| self.fold(operation, group)).collect()
+        let groups = [unchanged, changed].into_iter().filter(|group| !group.is_empty());
+        groups.map(|group| self.small_ones_first(operation, &group)).collect()
+    }
+
+    /// Each boolean on a plate leaves its faces in more and longer slivers, which the next must test against everything.
+    /// So the many things that stand on a few large ones are joined first, which is free where they stand apart.
+    fn small_ones_first(&self, operation: Operation, solids: &[Solid]) -> Result<Solid> {
+        if operation != Operation::Union || solids.len() < MANY {
+            return self.fold(operation, solids);
+        }
+        let key = Key::new("small first").keys(solids.iter().map(|solid| solid.key));
+        self.cached_solid(key, solids.iter().any(|solid| solid.changed), true, || {
+            let all = |boxes: &mut dyn Iterator<Item = Bounds>| boxes.fold(Bounds::EMPTY, Bounds::union);
+            let bounds = |solid: &Solid| Ok(all(&mut bodies(&self.placed(solid)?).into_iter().map(kernel::bounds)));
+            let boxes: Vec<Bounds> = self.map(solids, |solid| bounds(solid) as Result<_>)?;
+            let half = all(&mut boxes.iter().copied()).diagonal() / 2.0;
+            let (large, small): (Vec<_>, Vec<_>) =
+                solids.iter().cloned().zip(boxes).partition_map(|(solid, bounds)| {
+                    if bounds.diagonal() > half { Either::Left(solid) } else { Either::Right(solid) }
+                });
+            if large.is_empty() || small.len() < 2 * large.len() {
+                return Ok(self.placed(&self.fold(operation, solids)?)?.to_vec());
+            }
+            self.boolean(operation, &self.fold(operation, &large)?, &self.fold(operation, &small)?)
+        })
     }
 
     /// Splits near the middle, at a place chosen by key and not by position: with one solid more or less, all but a

@@ -11,6 +11,7 @@ use crate::model::Model;
 use crate::reference::{Comparison, Leeway, View, best_distinct, main_normals};
 
 /// A dimension, and where it stands.
+#[derive(Clone)]
 pub struct Callout<'g> {
     pub dimension: &'g Dimension,
     pub sheet: &'g Sheet,

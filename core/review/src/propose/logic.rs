@@ -43,7 +43,7 @@ impl Proposer<'_> {
     /// Changes of the operand that work in jumps.
     pub(super) fn decisions(&self, site: &Site, operand: &Operand) -> Vec<Lead> {
         let span = operand.expr.span;
-        let change = |bits: f64, edit: Edit| Lead::fixed(self.blame(site, operand), bits, vec![edit]);
+        let change = |bits: f64, edit: Edit| Lead::fixed(super::blame(site, operand), bits, vec![edit]);
         let is_condition =
             matches!(&site.statement.kind, StatementKind::If { condition, .. } if condition.span == span);
         match &operand.expr.kind {
@@ -61,7 +61,7 @@ impl Proposer<'_> {
             ExprKind::Number(old) if self.counts(site, operand, *old) => {
                 let knob = self.literal(site, operand, *old);
                 let count = |count: f64| {
-                    Lead::fixed(self.blame(site, operand), (knob.price)(&[count]) - 1.0, (knob.write)(&[count]))
+                    Lead::fixed(super::blame(site, operand), (knob.price)(&[count]) - 1.0, (knob.write)(&[count]))
                 };
                 other_counts(*old).into_iter().map(count).collect()
             }
@@ -74,10 +74,10 @@ impl Proposer<'_> {
         if operand.role.contains('$') {
             return old <= 12.0 && operand.role.contains("$fn");
         }
-        if operand.decides || self.fault_of(site) == Some(Fault::Logic) {
+        if operand.decides || super::fault_of(site) == Some(Fault::Logic) {
             return true;
         }
-        let is_passed_on = matches!(self.fault_of(site), None | Some(Fault::Constant));
+        let is_passed_on = matches!(super::fault_of(site), None | Some(Fault::Constant));
         let tree = |value: f64| {
             self.scene.workshop.variant(self.program, &[Edit::replace(operand.expr.span, value.to_string())])
         };

@@ -26,6 +26,8 @@ use crate::style::{Style, deletion};
 
 /// Statements that get each of the dearer kinds of guess.
 const SUSPECTS: usize = 12;
+/// Each guess runs the whole program, so trying every statement of a long one takes the square of its length.
+const NEAR_SUSPECTS: usize = 100;
 const RESPELT_KNOBS: usize = 10;
 
 pub struct Proposer<'a> {
@@ -101,12 +103,18 @@ impl<'a> Proposer<'a> {
         if site.call().is_some() { !self.runs(site).is_empty() } else { is_in_use() }
     }
 
-    /// One small change to one statement. These are cheap enough to try everywhere.
+    /// One small change to one statement.
     pub fn slips(&self) -> Vec<Lead> {
         let unranked =
             self.sites.iter().zip(&self.suspicion).filter(|(_, suspicion)| **suspicion == 0.0).map(|entry| entry.0);
-        let sites = self.suspects().take(SUSPECTS).chain(unranked).chain(self.suspects().skip(SUSPECTS));
+        let sites =
+            self.suspects().take(SUSPECTS).chain(unranked).chain(self.suspects().take(NEAR_SUSPECTS).skip(SUSPECTS));
         sites.filter(|site| self.is_live(site)).flat_map(|site| self.slips_of(site)).collect()
+    }
+
+    /// Those of the statements that are least suspect, which `slips` leaves out of a long program.
+    pub fn remote_slips(&self) -> Vec<Lead> {
+        self.suspects().skip(NEAR_SUSPECTS).flat_map(|site| self.slips_of(site)).collect()
     }
 
     fn slips_of(&self, site: &Site) -> Vec<Lead> {
@@ -177,24 +185,24 @@ impl<'a> Proposer<'a> {
         }
         leads
     }
+}
 
-    /// The type of error that a wrong value in this site is, where it says so itself.
-    fn fault_of(&self, site: &Site) -> Option<Fault> {
-        use cadreview_scad::ast::StatementKind::{Assign, If};
-        match (&site.statement.kind, site.name()) {
-            (Assign { .. }, _) if site.parent.is_none() => Some(Fault::Constant),
-            (If { .. }, _) | (_, "for" | "intersection_for") => Some(Fault::Logic),
-            (_, "translate") => Some(Fault::Position),
-            (_, "rotate" | "mirror") => Some(Fault::Rotation),
-            (_, "cube" | "sphere" | "cylinder" | "square" | "circle" | "polygon" | "polyhedron" | "text") => {
-                Some(Fault::Size)
-            }
-            (_, "scale" | "resize" | "offset" | "linear_extrude" | "rotate_extrude") => Some(Fault::Size),
-            _ => None,
+/// The type of error that a wrong value in this site is, where it says so itself.
+pub fn fault_of(site: &Site) -> Option<Fault> {
+    use cadreview_scad::ast::StatementKind::{Assign, If};
+    match (&site.statement.kind, site.name()) {
+        (Assign { .. }, _) if site.parent.is_none() => Some(Fault::Constant),
+        (If { .. }, _) | (_, "for" | "intersection_for") => Some(Fault::Logic),
+        (_, "translate") => Some(Fault::Position),
+        (_, "rotate" | "mirror") => Some(Fault::Rotation),
+        (_, "cube" | "sphere" | "cylinder" | "square" | "circle" | "polygon" | "polyhedron" | "text") => {
+            Some(Fault::Size)
         }
+        (_, "scale" | "resize" | "offset" | "linear_extrude" | "rotate_extrude") => Some(Fault::Size),
+        _ => None,
     }
+}
 
-    fn blame(&self, site: &Site, operand: &Operand) -> (Option<Fault>, Span, Cause) {
-        (self.fault_of(site), site.head, Cause::Value { role: operand.role.clone(), focus: operand.focus.span })
-    }
+pub fn blame(site: &Site, operand: &Operand) -> (Option<Fault>, Span, Cause) {
+    (fault_of(site), site.head, Cause::Value { role: operand.role.clone(), focus: operand.focus.span })
 }

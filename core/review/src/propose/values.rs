@@ -85,7 +85,7 @@ impl Proposer<'_> {
     }
 
     pub(super) fn literal(&self, site: &Site, operand: &Operand, old: f64) -> Lead {
-        let (span, sign, fault) = (operand.expr.span, operand.sign, self.fault_of(site));
+        let (span, sign, fault) = (operand.expr.span, operand.sign, super::fault_of(site));
         let stands_alone = std::ptr::eq(operand.expr, operand.focus);
         let is_size = stands_alone
             && old > 0.0
@@ -93,7 +93,7 @@ impl Proposer<'_> {
         let least =
             if fault == Some(Fault::Size) && !site.name().starts_with("poly") { -4.0 * old } else { f64::NEG_INFINITY };
         let knob = if is_size { Knob::size(old) } else { Knob { least, ..Knob::free(old) } };
-        let mut lead = Lead::fitted(self.blame(site, operand), 0.0, vec![knob], move |values| {
+        let mut lead = Lead::fitted(super::blame(site, operand), 0.0, vec![knob], move |values| {
             literal_edits(span, sign, old, values[0])
         });
         let is_factor = matches!(sign, Sign::Divides(_) | Sign::Multiplies);
@@ -123,7 +123,7 @@ impl Proposer<'_> {
     }
 
     fn factor(&self, site: &Site, operand: &Operand) -> Lead {
-        let (span, sign, blame) = (operand.expr.span, operand.sign, self.blame(site, operand));
+        let (span, sign, blame) = (operand.expr.span, operand.sign, super::blame(site, operand));
         let needs_brackets = matches!(sign, Sign::Divides(_));
         let suffixed = move |suffix: &str| match needs_brackets {
             true => vec![Edit::before(span, "("), Edit::after(span, format!("{suffix})"))],
@@ -196,13 +196,17 @@ impl Proposer<'_> {
             let plus = move |values: &[f64]| {
                 (values[0] != 0.0).then(|| Edit::after(span, style.plus(values[0]))).into_iter().collect()
             };
-            let mut lead =
-                Lead::fitted(self.blame(site, &operand), 12.0, vec![Knob { magnitude: 1.0, ..Knob::free(0.0) }], plus);
+            let mut lead = Lead::fitted(
+                super::blame(site, &operand),
+                12.0,
+                vec![Knob { magnitude: 1.0, ..Knob::free(0.0) }],
+                plus,
+            );
             lead.pushes = vec![vec![1.0], vec![-1.0]];
             if let ExprKind::Variable(_) = operand.focus.kind {
                 lead.spellings = Some(Self::variables_for(
                     self.scope(site, span),
-                    self.blame(site, &operand),
+                    super::blame(site, &operand),
                     move |own, name, value| (value - own, vec![Edit::replace(span, name)]),
                 ));
             }

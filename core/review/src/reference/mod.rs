@@ -125,6 +125,43 @@ pub struct Sighting<'r> {
     pub comparison: Comparison,
 }
 
+/// A sighting that has let go of its reference, so that it can be kept.
+#[derive(Clone)]
+pub struct Shot {
+    placing: Placing,
+    comparison: Comparison,
+}
+
+#[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "there are few")]
+enum Placing {
+    Picture(Pose),
+    Shape(cadreview_views::Mat3, Vec3),
+}
+
+impl Shot {
+    pub fn of(sighting: &Sighting) -> Shot {
+        let placing = match sighting.view {
+            View::Picture(view) => Placing::Picture(view.pose()),
+            View::Shape(view) => Placing::Shape(view.rotation, view.shift),
+        };
+        Shot { placing, comparison: sighting.comparison.clone() }
+    }
+
+    pub fn sighting<'r>(&self, reference: &'r Reference) -> Sighting<'r> {
+        let view = match (self.placing, reference) {
+            (Placing::Picture(Pose { camera, style, rules }), Reference::Picture(picture)) => {
+                View::Picture(PictureView { picture, camera, style, rules })
+            }
+            (Placing::Shape(rotation, shift), Reference::Shape(shape)) => {
+                View::Shape(ShapeView { shape, rotation, shift })
+            }
+            _ => unreachable!("a shot goes back to its own reference"),
+        };
+        Sighting { view, comparison: self.comparison.clone() }
+    }
+}
+
 impl std::fmt::Display for Sighting<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Comparison { cost, total, extra, missing, .. } = self.comparison;

@@ -19,7 +19,10 @@ pub fn carried_out(scene: &Scene, advice: &Advice, diagnosis: &Diagnosis, gaps: 
     let (lead, values) = Proposer::new(scene, Some(advice)).aimed(advice, diagnosis, gaps).into_iter().next()?;
     let edits = (lead.write)(&values);
     let (_, root) = scene.workshop.variant(&scene.state.program, &edits)?;
-    Some(Fix { edits, ..Fix::unproven(lead.site, Story::new(scene, &root, &lead, &advice.captions, |span| span)) })
+    Some(Fix {
+        edits,
+        ..Fix::unproven(lead.site, Story::new(scene.workshop, scene.state, &root, &lead, &advice.captions, |span| span))
+    })
 }
 
 impl Search<'_, '_> {

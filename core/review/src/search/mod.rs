@@ -92,13 +92,12 @@ pub struct Search<'a, 'r> {
 
 impl<'r> Search<'_, 'r> {
     /// The fixes, and how the program lines up with all of them. The first may help only a little.
-    pub fn run(&self, other_poses: Vec<Lineup<'r>>, progress: Progress) -> (Vec<Fix>, Lineup<'r>) {
+    /// `turned` are the original in other poses.
+    pub fn run(&self, turned: &[State<'r>], progress: Progress) -> (Vec<Fix>, Lineup<'r>) {
         if self.original.lineup.matches() {
             return (Vec::new(), self.original.lineup.clone());
         }
-        let turned: Vec<State> =
-            other_poses.into_iter().map(|lineup| State { lineup, ..self.original.clone() }).collect();
-        let Some(Step { fixes, state: target, price, surprise, .. }) = self.descend(&turned, progress) else {
+        let Some(Step { fixes, state: target, price, surprise, .. }) = self.descend(turned, progress) else {
             return (Vec::new(), self.original.lineup.clone());
         };
         let is_roundabout = price > SIMPLE
@@ -109,10 +108,9 @@ impl<'r> Search<'_, 'r> {
             progress(0.95, "looking for a simpler fix");
             let scene = Scene::new(self.workshop, self.original);
             let bench = Bench { scene: &scene, spares: self.spares, advice: self.advice };
-            let trials = Round::new(&bench, self.references).imitate(&target);
-            let simpler = trials.first().filter(|(_, best)| {
-                best.price() + bench.surprise(&best.lead) < price + surprise || !target.lineup.matches()
-            });
+            let most = if target.lineup.matches() { price + surprise } else { f64::INFINITY };
+            let trials = Round::new(&bench, self.references).imitate(&target, most);
+            let simpler = trials.first().filter(|(_, best)| best.price() + bench.surprise(&best.lead) < most);
             if let Some(((_, best), fixes)) = simpler.zip(self.with_best(&[], &bench, &trials)) {
                 return (fixes, best.state.lineup.clone());
             }
@@ -162,7 +160,14 @@ impl<'r> Search<'_, 'r> {
         };
         let none = Captions::default();
         let captions = bench.advice.map_or(&none, |advice| &advice.captions);
-        let story = feedback::Story::new(bench.scene, &trial.state.root, &trial.lead, captions, back);
+        let story = feedback::Story::new(
+            bench.scene.workshop,
+            bench.scene.state,
+            &trial.state.root,
+            &trial.lead,
+            captions,
+            back,
+        );
         let (fault, site) = (story.fault, back(trial.lead.site));
         Some(Fix {
             fault,

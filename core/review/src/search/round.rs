@@ -23,6 +23,8 @@ use crate::reference::Reference;
 /// Fixed, so that the answer does not depend on the number of cores.
 const BATCH: usize = 4;
 const RIVALS: usize = 10;
+/// An edit whose forecast is less than this share of a matching one's will not match too.
+const RIVAL_GAIN: f64 = 0.45;
 /// In bits. A match that costs more may have a simpler explanation, so the search goes on.
 const PLAUSIBLE: f64 = 13.0;
 /// In bits, with its surprise. A favoured match that costs less ends the round at once.
@@ -55,6 +57,8 @@ pub struct Round<'a, 'r> {
     others: Vec<Trial<'r>>,
     /// The edits that were built, each with its forecast's gain, which tells poses apart.
     tried: FxHashSet<(Vec<Edit>, u64)>,
+    /// The least that was forecast for a plausible edit that matches.
+    matching_gain: Option<f64>,
 }
 
 /// The larger changes to a scene, given what its slips were seen to move.
@@ -74,6 +78,7 @@ impl<'a, 'r> Round<'a, 'r> {
             matches: Vec::new(),
             others: Vec::new(),
             tried: FxHashSet::default(),
+            matching_gain: None,
         }
     }
 
@@ -124,6 +129,9 @@ impl<'a, 'r> Round<'a, 'r> {
         if !self.is_done() {
             self.pursue(self.aimed(gaps), 2 * BATCH);
         }
+        if !self.is_done() {
+            self.pursue(self.bench.prospects(scene, &outlooks(scene, self.proposer.remote_slips())), 2 * BATCH);
+        }
         // The right edit may fail to match only because one pose is off.
         self.relocate(1, 0.5);
         let (adrift, seen) = (scene.state.lineup.agreement() < ADRIFT, small.into_iter().chain(large).collect_vec());
@@ -167,8 +175,16 @@ impl<'a, 'r> Round<'a, 'r> {
     }
 
     /// Looks for a simple edit that makes the same solid as `target`. A solid shows what pictures hide.
-    pub fn imitate(mut self, target: &State<'r>) -> Ranked<'r> {
-        let Scene { workshop, state, .. } = self.bench.scene;
+    /// Only edits that may cost less than `bits`, with their surprise, are looked at.
+    pub fn imitate(mut self, target: &State<'r>, bits: f64) -> Ranked<'r> {
+        let (bench, Scene { workshop, state, .. }) = (self.bench, self.bench.scene);
+        let cheap = |mut leads: Vec<Lead>| {
+            leads.retain(|lead| lead.least_price() + bench.surprise(lead) < bits);
+            leads
+        };
+        if cheap(self.proposer.slips()).is_empty() {
+            return Vec::new();
+        }
         let solid = Reference::of_model(&target.model, target.lineup.resolution_mm());
         let poses = solid.locate(&state.model, workshop.deadline);
         let limit = 2.0 * poses[0].comparison.wrong();
@@ -177,7 +193,7 @@ impl<'a, 'r> Round<'a, 'r> {
             let copy = State { program, root, model, lineup: crate::lineup::Lineup(vec![pose]) };
             let scene = Scene::new(workshop, &copy);
             let proposer = Proposer::new(&scene, None);
-            let slips = outlooks(&scene, proposer.slips());
+            let slips = outlooks(&scene, cheap(proposer.slips()));
             let for_real = |found: Vec<Prospect>| {
                 let likely = found.into_iter().filter(|prospect| prospect.forecast.gain > 0.3 * copy.lineup.wrong());
                 let posed = |Prospect { lead, forecast, class }: Prospect| {
@@ -188,7 +204,8 @@ impl<'a, 'r> Round<'a, 'r> {
             };
             self.pursue(for_real(self.bench.prospects(&scene, &slips)), 2 * BATCH);
             if !self.is_done() {
-                let larger = outlooks(&scene, rewrites(&scene, &proposer, &slips, &gaps(&copy.lineup, &copy.model)));
+                let larger = rewrites(&scene, &proposer, &slips, &gaps(&copy.lineup, &copy.model));
+                let larger = outlooks(&scene, cheap(larger));
                 self.pursue(for_real(self.bench.prospects(&scene, &larger)), 2 * BATCH);
             }
             if self.is_done() {
@@ -204,6 +221,9 @@ impl<'a, 'r> Round<'a, 'r> {
     }
 
     fn pursue(&mut self, mut waiting: Vec<Prospect<'r>>, most_trials: usize) {
+        if let Some(gain) = self.matching_gain {
+            waiting.retain(|prospect| prospect.forecast.gain > RIVAL_GAIN * gain);
+        }
         let mut classes = Vec::new();
         for _ in 0..most_trials / BATCH {
             let mut count = 0;
@@ -215,6 +235,7 @@ impl<'a, 'r> Round<'a, 'r> {
             };
             let batch = waiting.extract_if(.., is_next).collect_vec();
             if let Some(gain) = self.try_all(&batch) {
+                self.matching_gain = self.matching_gain.or(self.is_done().then_some(gain));
                 return self.try_rivals(waiting, gain);
             }
         }
@@ -225,7 +246,7 @@ impl<'a, 'r> Round<'a, 'r> {
         let Some(best) = self.matches.iter().min_by(|a, b| a.price().total_cmp(&b.price())) else { return };
         let views = best.state.lineup.views();
         waiting.retain(|Prospect { lead, forecast, .. }| {
-            forecast.gain > gain * if lead.knobs.is_empty() { 0.45 } else { 0.7 }
+            forecast.gain > gain * if lead.knobs.is_empty() { RIVAL_GAIN } else { 0.7 }
                 && lead.least_price() < best.price() + 3.0
         });
         waiting.truncate(RIVALS);

@@ -131,7 +131,8 @@ impl<'r> Bench<'_, 'r> {
     /// A change that suits one view of a symmetric object may suit the others from another side.
     pub fn settled(&self, mut trial: Trial<'r>) -> Trial<'r> {
         let pairs = || trial.state.lineup.0.iter().zip(&self.scene.state.lineup.0);
-        if !trial.matches() && pairs().any(|(now, before)| now.comparison.wrong() < 0.5 * before.comparison.wrong()) {
+        let suits_one = pairs().any(|(now, before)| now.comparison.wrong() < 0.5 * before.comparison.wrong());
+        if !trial.matches() && suits_one && !crate::harmony::is_decided(self.spares) {
             trial.state.lineup =
                 trial.state.lineup.glimpsed(self.spares, &trial.state.model).settled(self.spares, &trial.state.model);
         }

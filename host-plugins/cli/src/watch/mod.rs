@@ -3,6 +3,7 @@
 mod overlay;
 
 use std::ffi::c_int;
+use std::time::Duration;
 use std::{fs, thread};
 
 use cadreview_protocol::request::{LIBRARY_OVERLAY, OVERLAY_LIBRARY, Request, Review, is_brep_file};
@@ -15,7 +16,10 @@ use crate::console::{self, Console};
 use crate::display;
 use crate::follow::{Pass, Stamps};
 use crate::interrupt::Interrupt;
-use crate::library::{Library, Listener, TICK};
+use crate::library::{Library, Listener};
+
+/// How often to look at the files.
+const TICK: Duration = Duration::from_millis(8);
 
 /// Returns the signal that ended it, once the overlay is empty and the engine has stopped.
 pub fn run(library: Library, request: &Review, as_json: bool) -> Result<c_int> {
