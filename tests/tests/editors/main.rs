@@ -5,5 +5,6 @@ mod examples;
 mod lsp;
 mod overlay;
 mod plate;
+mod resume;
 mod watch;
 mod watcher;

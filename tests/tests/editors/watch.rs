@@ -10,7 +10,7 @@ use crate::plate::{PROMPT, RIGHT, folder, signal, wrong};
 use crate::watcher::Watcher;
 
 /// As most editors do it.
-fn save(folder: &Folder, name: &str, contents: impl AsRef<[u8]>) {
+pub fn save(folder: &Folder, name: &str, contents: impl AsRef<[u8]>) {
     folder.write("saving", contents);
     fs::rename(folder.path("saving"), folder.path(name)).unwrap();
 }

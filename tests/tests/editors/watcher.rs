@@ -41,6 +41,14 @@ impl Watcher {
         self.results.recv_timeout(crate::plate::PROMPT).is_ok()
     }
 
+    /// Whether the next review in the log tried any guess.
+    pub fn has_searched(&self) -> bool {
+        self.engine();
+        let lines = std::iter::repeat_with(|| self.log.recv_timeout(PATIENCE).unwrap());
+        lines.take_while(|line| !line.starts_with("the job took")).filter(|line| line.contains("leads gave")).count()
+            > 0
+    }
+
     /// Waits for the next review to begin, and returns its engine's process.
     pub fn engine(&self) -> i32 {
         std::iter::repeat_with(|| self.log.recv_timeout(PATIENCE).unwrap())
