@@ -1,10 +1,10 @@
 //! How finely curves are divided, and the trigonometry that places their points.
 
-use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+use std::f64::consts::TAU;
 
 use cadreview_task::Result;
 
-use crate::{Facets, Vec2, limits};
+use crate::{Facets, Vec2, degrees, limits};
 
 /// The grid to which OpenSCAD cuts the coordinates of a solid before its first boolean.
 pub(crate) const SOLID_GRID: f64 = 1.0 / (1 << 20) as f64;
@@ -31,17 +31,8 @@ impl Facets {
 }
 
 /// The unit vector at an angle in degrees: exact at multiples of 30 and 45, and alike in all eight octants.
-pub(crate) fn direction(degrees: f64) -> Vec2 {
-    let turned = degrees.rem_euclid(360.0);
-    let quadrant = (turned / 90.0).floor();
-    let within = turned - 90.0 * quadrant;
-    let (sin, cos) = match within.min(90.0 - within) {
-        30.0 => (0.5, 0.75_f64.sqrt()),
-        45.0 => (FRAC_1_SQRT_2, FRAC_1_SQRT_2),
-        small => small.to_radians().sin_cos(),
-    };
-    let (x, y) = if within > 45.0 { (sin, cos) } else { (cos, sin) };
-    [Vec2::new(x, y), Vec2::new(-y, x), Vec2::new(-x, -y), Vec2::new(y, -x)][quadrant as usize % 4]
+pub(crate) fn direction(angle: f64) -> Vec2 {
+    Vec2::new(degrees::cos(angle), degrees::sin(angle))
 }
 
 /// Turns a point anticlockwise by the angle of the unit vector `turn`.

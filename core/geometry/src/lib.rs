@@ -3,6 +3,7 @@
 //! A [`Mesher`] turns a tree of [`Node`]s into the [`Shape`] that OpenSCAD 2021.01 would build.
 
 mod cache;
+pub mod degrees;
 mod extrude;
 mod face;
 mod facets;

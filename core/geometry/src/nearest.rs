@@ -3,6 +3,9 @@
 use crate::{Bounds, Mesh, Vec3};
 
 const LEAF: usize = 4;
+/// As shares of the mesh's diagonal: where one size of triangle ends, if there are more than a few.
+const SIZES: [f64; 2] = [0.03, 0.15];
+const FEW: usize = 200;
 /// As shares of the mesh's diagonal and of the reach. A point this near lies on the mesh, and the search ends.
 const TOUCHING: (f64, f64) = (4e-6, 2e-3);
 
@@ -54,29 +57,70 @@ impl Triangle {
     }
 }
 
-/// A tree of boxes. Box `n` halves its triangles between boxes `2n` and `2n + 1`.
 pub struct Nearest {
-    boxes: Vec<Bounds>,
-    triangles: Vec<Triangle>,
+    /// One for each size of triangle, smallest first. One long triangle would swell every box that it shares.
+    trees: Vec<Tree>,
     touching: f64,
 }
 
+/// Box `n` halves its triangles between boxes `2n` and `2n + 1`.
+struct Tree {
+    boxes: Vec<Bounds>,
+    triangles: Vec<Triangle>,
+}
+
+/// The nearest triangle so far with its point, and the square of the distance to beat.
+type Best = (Option<(usize, Vec3)>, f64);
+
 impl Nearest {
     pub fn new(mesh: &Mesh, triangles: impl Iterator<Item = usize>) -> Nearest {
-        let centre = |t: usize| mesh.corners(t).iter().sum::<Vec3>();
-        let mut order: Vec<(usize, Vec3)> = triangles.map(|t| (t, centre(t))).collect();
-        let mut boxes = vec![Bounds::EMPTY; 2 * order.len().div_ceil(LEAF).next_power_of_two()];
-        divide(mesh, &mut order, 1, &mut boxes);
-        let triangles = order.into_iter().map(|(t, _)| Triangle::new(t, mesh.corners(t))).collect();
-        Nearest { touching: TOUCHING.0 * boxes[1].diagonal(), boxes, triangles }
+        let sized: Vec<_> = triangles.map(|t| (t, mesh.corners(t).into_iter().collect::<Bounds>())).collect();
+        let diagonal = sized.iter().fold(Bounds::EMPTY, |all, (_, one)| all.union(*one)).diagonal();
+        let mut classes = [const { Vec::new() }; SIZES.len() + 1];
+        for &(t, bounds) in &sized {
+            let class =
+                SIZES.iter().filter(|&&share| sized.len() > FEW && bounds.diagonal() > share * diagonal).count();
+            classes[class].push((t, bounds.centre()));
+        }
+        let trees = classes.into_iter().filter(|class| !class.is_empty()).map(|class| Tree::new(mesh, class));
+        Nearest { trees: trees.collect(), touching: TOUCHING.0 * diagonal }
     }
 
     /// Looks only within `reach`, and only at the triangles whose normal `accept` lets through.
     pub fn find(&self, point: &Vec3, reach: f64, accept: impl Fn(&Vec3) -> bool) -> Option<Hit> {
-        let (mut best, mut least) = (None, reach * reach);
         let touching = self.touching.min(TOUCHING.1 * reach).powi(2);
-        let mut pending = [(0.0, 0u32, 0u32, 0u32); 40];
-        pending[0] = (self.boxes[1].distance_squared(point), 1, 0, self.triangles.len() as u32);
+        let (best, least) =
+            self.trees.iter().fold((None, reach * reach), |best, tree| tree.improve(best, point, touching, &accept));
+        best.map(|(triangle, point)| Hit { triangle, point, distance: least.sqrt() })
+    }
+
+    /// Visits the number of each triangle in a box that `meets` accepts, and perhaps a few of their neighbours.
+    pub fn each_in(&self, meets: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(usize)) {
+        self.trees.iter().for_each(|tree| tree.descend(1, &tree.triangles, meets, visit));
+    }
+}
+
+impl Tree {
+    fn new(mesh: &Mesh, mut centres: Vec<(usize, Vec3)>) -> Tree {
+        let mut boxes = vec![Bounds::EMPTY; 2 * centres.len().div_ceil(LEAF).next_power_of_two()];
+        divide(mesh, &mut centres, 1, &mut boxes);
+        Tree { boxes, triangles: centres.into_iter().map(|(t, _)| Triangle::new(t, mesh.corners(t))).collect() }
+    }
+
+    #[inline]
+    fn improve(
+        &self,
+        (mut best, mut least): Best,
+        point: &Vec3,
+        touching: f64,
+        accept: impl Fn(&Vec3) -> bool,
+    ) -> Best {
+        let away = self.boxes[1].distance_squared(point);
+        if away >= least || least <= touching {
+            return (best, least);
+        }
+        let mut pending = [(0.0, 0u32, 0u32, 0u32); 32];
+        pending[0] = (away, 1, 0, self.triangles.len() as u32);
         let mut count = 1;
         while count > 0 && least > touching {
             count -= 1;
@@ -102,12 +146,7 @@ impl Nearest {
             (pending[count], pending[count + 1]) = if a.0 > b.0 { (a, b) } else { (b, a) };
             count += 2;
         }
-        best.map(|(triangle, point)| Hit { triangle, point, distance: least.sqrt() })
-    }
-
-    /// Visits the number of each triangle in a box that `meets` accepts, and perhaps a few of their neighbours.
-    pub fn each_in(&self, meets: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(usize)) {
-        self.descend(1, &self.triangles, meets, visit);
+        (best, least)
     }
 
     fn descend(

@@ -90,20 +90,20 @@ impl<'a> Classroom<'a> {
         let truths = mistakes.iter().map(|mistake| {
             let lead = mistake.lead(wrong)?;
             let story = Story::new(scene.workshop, scene.state, &self.root, &lead, &captions, |span| span);
-            let is_it = |it: &crate::advice::Subject| it.head == lead.site || it.whole == lead.site;
-            let row = if story.fault == Fault::MissingBlock { 0 } else { reading.subjects.iter().position(is_it)? };
+            let is_it = |it: &crate::advice::Row| it.head == lead.site || it.whole == lead.site;
+            let row = if story.fault == Fault::MissingBlock { 0 } else { reading.rows.iter().position(is_it)? };
             Some((row, Fix { edits: vec![mistake.undo.clone()], ..Fix::unproven(lead.site, story) }))
         });
         let truths = truths.collect::<Option<Vec<_>>>()?;
         let verdicts = truths.iter().map(|(row, fix)| [*row as f64, fix.fault as usize as f64]);
         let verdicts = verdicts.chain(mistakes.is_empty().then_some([0.0, Fault::ALL.len() as f64]));
         let caption = |head: Span| captions.get(&head).and_then(|own| CAPTIONS.iter().position(|it| it == own));
-        let named = reading.subjects.iter().map(|it| [caption(it.head).unwrap_or(CAPTIONS.len()) as f64]);
+        let named = reading.rows.iter().map(|it| [caption(it.head).unwrap_or(CAPTIONS.len()) as f64]);
         let mut tables =
             vec![Table::new("verdicts", 2, verdicts), Table::new("captions", 1, named), reading.ownership()];
         let only = truths.iter().exactly_one().ok();
         if let Some((row, fix)) = only.filter(|(_, fix)| fix.fault.has_placement()) {
-            let part = reading.subjects[*row].part;
+            let part = reading.rows[*row].part;
             if let Some(placement) = Placement::in_tree(&scene, &self.root, part) {
                 let question = Question::new(&scene, &reading.stakes, &gaps, fix.fault, part);
                 tables.extend([question.solution(placement), question.parts, question.profiles]);

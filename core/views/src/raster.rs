@@ -39,19 +39,27 @@ impl Raster {
         let mut faces = vec![NOTHING; width * height + LANES];
         let mut nearest = vec![f32::NEG_INFINITY; width * height + LANES];
         let mut planes = vec![Vec3::zeros(); mesh.triangles.len()];
+        let in_cells: Vec<Vec2> = projected.iter().map(|p| (p.xy() - origin) / step - Vec2::repeat(0.5)).collect();
+        let next_cell: Vec<[usize; 2]> = in_cells.iter().map(|p| [first_after(p.x), first_after(p.y)]).collect();
         for (t, triangle) in mesh.triangles.iter().enumerate() {
-            let [a, b, c] = triangle.map(|v| projected[v as usize]);
+            let [i, j, k] = triangle.map(|v| v as usize);
+            // On a coarse raster, most triangles lie between two rows or two columns.
+            if (0..2).any(|axis| next_cell[i][axis] == next_cell[j][axis] && next_cell[j][axis] == next_cell[k][axis]) {
+                continue;
+            }
+
+            let [a, b, c] = [projected[i], projected[j], projected[k]];
             let normal = (b - a).cross(&(c - a));
             if normal.z >= 0.0 && (cut.is_none() || normal.z < 1e-9) {
                 continue;
             }
             let slope = -normal.xy() / normal.z;
             planes[t] = Vec3::new(slope.x, slope.y, a.z - slope.dot(&a.xy()));
-            let in_cells = [a, b, c].map(|p| (p.xy() - origin) / step - Vec2::repeat(0.5));
-            for_each_span(in_cells, width, height, |y, from, to| {
-                let first = origin + Vec2::new(from as f64 + 0.5, y as f64 + 0.5) * step;
+
+            for_each_span([in_cells[i], in_cells[j], in_cells[k]], width, height, |y, from, to| {
+                let first = origin + Vec2::new(f64::from(from as i32) + 0.5, f64::from(y as i32) + 0.5) * step;
                 let (start, rise) = ((planes[t].z + slope.dot(&first)) as f32, (slope.x * step) as f32);
-                let (span, count) = (y * width + from.., (to - from) as f32);
+                let (span, count) = (y * width + from.., (to - from) as i32 as f32);
                 let chunks = nearest[span.clone()].as_chunks_mut::<LANES>().0.iter_mut();
                 let mut across: [f32; LANES] = std::array::from_fn(|lane| lane as f32);
                 for (near, face) in chunks.zip(faces[span].as_chunks_mut::<LANES>().0).take((to - from).div_ceil(LANES))
@@ -88,19 +96,28 @@ impl Raster {
     }
 }
 
+/// `as` saturates, and this is much faster than `ceil` without SSE4.
+fn first_after(coordinate: f64) -> usize {
+    ((coordinate + 1.0) as i32).max(0) as usize
+}
+
 /// Calls `fill(row, from, to)` for the cells whose centres, at whole coordinates, lie in the triangle.
 fn for_each_span(mut corners: [Vec2; 3], width: usize, height: usize, mut fill: impl FnMut(usize, usize, usize)) {
-    corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
+    for (a, b) in [(0, 1), (1, 2), (0, 1)] {
+        if corners[a].y > corners[b].y {
+            corners.swap(a, b);
+        }
+    }
     let [top, middle, bottom] = corners;
-    // `as` saturates, and this is much faster than `ceil` without SSE4.
-    let first_after = |v: f64| (v + 1.0) as usize;
     let slope = |a: Vec2, b: Vec2| (b.x - a.x) / (b.y - a.y);
     let long = slope(top, bottom);
     for (from, to) in [(top, middle), (middle, bottom)] {
         let short = slope(from, to);
         for y in first_after(from.y)..first_after(to.y).min(height) {
-            let (p, q) = (top.x + (y as f64 - top.y) * long, from.x + (y as f64 - from.y) * short);
-            let (left, right) = (first_after(p.min(q)), first_after(p.max(q)).min(width));
+            let row = f64::from(y as i32);
+            let (p, q) = (top.x + (row - top.y) * long, from.x + (row - from.y) * short);
+            let (p, q) = (first_after(p), first_after(q));
+            let (left, right) = (p.min(q), p.max(q).min(width));
             if left < right {
                 fill(y, left, right);
             }

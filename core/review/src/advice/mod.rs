@@ -11,7 +11,7 @@ pub use captions::{CAPTIONS, Captions, written_captions};
 pub use editor::{Placement, Question, form_of};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-pub use statements::{Reading, Subject};
+pub use statements::{Reading, Row};
 
 use crate::gaps::Gap;
 use crate::lead::{Fault, Lead};
@@ -78,7 +78,7 @@ impl Advice {
         let reading = Reading::new(scene, gaps);
         let outputs = networks(Network::Generator, &[&reading.statements, &reading.regions])?;
         let [chances, captions] = <[Vec<f32>; 2]>::try_from(outputs).ok()?;
-        let count = reading.subjects.len();
+        let count = reading.rows.len();
         if (chances.len(), captions.len()) != (count * VERDICTS, count * (CAPTIONS.len() + 1)) {
             return None;
         }
@@ -91,15 +91,12 @@ impl Advice {
         let diagnoses = diagnoses.sorted_by(|a, b| b.chance.total_cmp(&a.chance)).collect();
         // What the author has named needs no other name.
         let written = written_captions(&scene.state.program);
-        let unnamed = reading
-            .subjects
-            .iter()
-            .zip(captions.chunks(CAPTIONS.len() + 1))
-            .filter(|it| !written.contains_key(&it.0.head));
+        let unnamed =
+            reading.rows.iter().zip(captions.chunks(CAPTIONS.len() + 1)).filter(|it| !written.contains_key(&it.0.head));
         let captions = unnamed.filter_map(|(subject, row)| {
             Some((subject.head, *CAPTIONS.get(row.iter().position(|&chance| chance > SURE_CAPTION)?)?))
         });
-        let rows = reading.subjects.iter().enumerate().skip(1).flat_map(|(row, it)| [(it.head, row), (it.whole, row)]);
+        let rows = reading.rows.iter().enumerate().skip(1).flat_map(|(row, it)| [(it.head, row), (it.whole, row)]);
         Some(Advice { captions: captions.collect(), rows: rows.collect(), diagnoses, chances, reading })
     }
 
@@ -116,7 +113,7 @@ impl Advice {
 
     /// Whether the lead's statement has a say in the part that the likeliest diagnosis blames.
     pub fn shares_blame(&self, lead: &Lead) -> bool {
-        let part = |row: usize| self.reading.subjects[row].part;
+        let part = |row: usize| self.reading.rows[row].part;
         let blamed = self.faults().next().and_then(|(diagnosis, _)| part(diagnosis.row));
         blamed.is_some() && self.rows.get(&lead.site).is_some_and(|&row| part(row) == blamed)
     }

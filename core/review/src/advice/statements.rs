@@ -46,7 +46,7 @@ const WIDTH: usize = 2 + CODE + LOOKS + OVERALL;
 
 /// What a row stands for.
 #[derive(Clone, Default)]
-pub struct Subject {
+pub struct Row {
     pub head: Span,
     pub whole: Span,
     /// Of its parts, the one that fits worst.
@@ -56,7 +56,7 @@ pub struct Subject {
 }
 
 pub struct Reading {
-    pub subjects: Vec<Subject>,
+    pub rows: Vec<Row>,
     pub statements: Table,
     pub regions: Table,
     /// For each part.
@@ -122,20 +122,20 @@ impl Reading {
             let badness = |&&part: &&usize| (1e3 * reader.stakes[part].unsupported) as i64;
             let part = reader.influence.parts[n].iter().rev().max_by_key(badness).copied();
             let row = [vec![parent as f64, block as f64], reader.code(n), looks, overall.clone()].concat();
-            (Subject { head: site.head, whole: site.statement.span, part, regions }, row)
+            (Row { head: site.head, whole: site.statement.span, part, regions }, row)
         };
         let (everything, _) = reader.looks(&(0..scene.parts.len()).collect_vec());
-        let first = (Subject::default(), [vec![0.0; 2 + CODE], everything, overall.clone()].concat());
+        let first = (Row::default(), [vec![0.0; 2 + CODE], everything, overall.clone()].concat());
         let others: Vec<_> = chosen.par_iter().map(row).collect();
         let (subjects, rows): (Vec<_>, Vec<_>) = [first].into_iter().chain(others).unzip();
         let regions = reader.glances[reader.telling].regions(&scene.survey.samples[reader.telling]);
-        Reading { subjects, statements: Table::new("statements", WIDTH, rows), regions, stakes: reader.stakes }
+        Reading { rows: subjects, statements: Table::new("statements", WIDTH, rows), regions, stakes: reader.stakes }
     }
 
     /// For each row and region, whether the statement has lines there.
     pub fn ownership(&self) -> Table {
-        let row = |subject: &Subject| (0..SIDE * SIDE).map(|n| flag(subject.regions.contains(&n))).collect_vec();
-        Table::new("ownership", SIDE * SIDE, self.subjects.iter().map(row))
+        let row = |subject: &Row| (0..SIDE * SIDE).map(|n| flag(subject.regions.contains(&n))).collect_vec();
+        Table::new("ownership", SIDE * SIDE, self.rows.iter().map(row))
     }
 }
 

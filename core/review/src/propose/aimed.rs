@@ -24,7 +24,7 @@ fn ends(bounds: &Bounds) -> DVector<f64> {
 
 impl Proposer<'_> {
     fn part_at_fault(advice: &Advice, diagnosis: &Diagnosis) -> Option<usize> {
-        advice.reading.subjects[diagnosis.row].part
+        advice.reading.rows[diagnosis.row].part
     }
 
     pub fn placement(&self, advice: &Advice, diagnosis: &Diagnosis, gaps: &[Gap]) -> Option<Placement> {
@@ -37,7 +37,7 @@ impl Proposer<'_> {
     pub fn aimed(&self, advice: &Advice, diagnosis: &Diagnosis, gaps: &[Gap]) -> Vec<(Lead, Vec<f64>)> {
         let wanted = self.placement(advice, diagnosis, gaps);
         let there = wanted.iter().map(|wanted| Gap::filling(&wanted.bounds)).collect_vec();
-        let head = advice.reading.subjects[diagnosis.row].head;
+        let head = advice.reading.rows[diagnosis.row].head;
         let leads = match self.sites.iter().find(|site| site.head == head && diagnosis.row > 0) {
             None => [self.copies(&there), self.new_shapes(&there)].concat(),
             Some(site) => {

@@ -26,8 +26,6 @@ use crate::style::{Style, deletion};
 
 /// Statements that get each of the dearer kinds of guess.
 const SUSPECTS: usize = 12;
-/// Each guess runs the whole program, so trying every statement of a long one takes the square of its length.
-const NEAR_SUSPECTS: usize = 100;
 const RESPELT_KNOBS: usize = 10;
 
 pub struct Proposer<'a> {
@@ -103,18 +101,17 @@ impl<'a> Proposer<'a> {
         if site.call().is_some() { !self.runs(site).is_empty() } else { is_in_use() }
     }
 
-    /// One small change to one statement.
-    pub fn slips(&self) -> Vec<Lead> {
+    /// One small change to one statement: to a variable or a condition, or to one of so many suspects.
+    pub fn slips(&self, suspects: usize) -> Vec<Lead> {
         let unranked =
             self.sites.iter().zip(&self.suspicion).filter(|(_, suspicion)| **suspicion == 0.0).map(|entry| entry.0);
-        let sites =
-            self.suspects().take(SUSPECTS).chain(unranked).chain(self.suspects().take(NEAR_SUSPECTS).skip(SUSPECTS));
+        let sites = self.suspects().take(SUSPECTS).chain(unranked).chain(self.suspects().take(suspects).skip(SUSPECTS));
         sites.filter(|site| self.is_live(site)).flat_map(|site| self.slips_of(site)).collect()
     }
 
-    /// Those of the statements that are least suspect, which `slips` leaves out of a long program.
-    pub fn remote_slips(&self) -> Vec<Lead> {
-        self.suspects().skip(NEAR_SUSPECTS).flat_map(|site| self.slips_of(site)).collect()
+    /// Those of the statements that are less suspect than so many.
+    pub fn remote_slips(&self, suspects: usize) -> Vec<Lead> {
+        self.suspects().skip(suspects).flat_map(|site| self.slips_of(site)).collect()
     }
 
     fn slips_of(&self, site: &Site) -> Vec<Lead> {

@@ -26,6 +26,9 @@ const HOPS: [[f64; 3]; 7] = [
 const AZIMUTHS: u32 = 24;
 /// A less usual kind of view must cost this share of the usual one, or it could explain a real error away.
 const CLEARLY_BETTER: f64 = 0.6;
+/// Once a pose has this agreement, only those whose rough cost is within so much of the least are worth refining.
+const FOUND: f64 = 0.93;
+const CONTENDS: f64 = 0.25;
 
 pub fn locate<'r>(picture: &'r Picture, model: &Model, deadline: Deadline) -> Vec<Sighting<'r>> {
     let usual = if picture.tracing.shaded { Style::Shaded } else { Style::SeeThrough };
@@ -138,12 +141,23 @@ fn search<'r>(
         let view = fit::align(view, &probes, 9.0, 2.0);
         (rough_cost(&view, &probes, &marks, 1.5), view)
     });
-    let best = refined(best_distinct(closer.collect(), 18, close), model, 4.0);
+    let closer: Vec<_> = closer.collect();
+    let least = closer.iter().map(|(cost, _)| *cost).fold(f64::MAX, f64::min);
+    let costed = closer.into_iter().map(|(cost, view)| (cost, (cost, view))).collect();
+    let (near, far): (Vec<_>, Vec<_>) =
+        best_distinct(costed, 18, |a, b| close(&a.1, &b.1)).into_iter().partition(|(cost, _)| *cost < least + CONTENDS);
+    let refine = |views: Vec<(f64, View<'r>)>| refined(views.into_iter().map(|(_, view)| view).collect(), model, 4.0);
+    let mut best = refine(near);
+    let found = |sighting: &Sighting, least: f64| sighting.comparison.agreement() > least;
+    if !found(&best[0], FOUND) {
+        best = ranked(best.into_iter().chain(refine(far)));
+    }
     if best[0].comparison.matches || deadline.passed() {
         return best;
     }
     // Among many parallel lines, a fit may settle one line over.
-    let hops = iproduct!(&best[..best.len().min(4)], HOPS, [1.0, -1.0]).collect_vec();
+    let starts = best.iter().take(4).filter(|from| !found(&best[0], FOUND) || found(from, FOUND - 0.15));
+    let hops = iproduct!(starts, HOPS, [1.0, -1.0]).collect_vec();
     let hopped = hops.into_par_iter().map(|(from, [turn, tilt, perspective], sign)| {
         let step = PoseStep::from([turn, tilt, 0.0, 0.0, 0.0, perspective, 0.0, 0.0]) * sign * from.view.span() / 2.0;
         let view = from.view.stepped(&step);

@@ -48,9 +48,7 @@ impl<'r> Search<'_, 'r> {
             self.workshop.adopt(&state.root);
             let scene = Scene::new(self.workshop, &state);
             let bench = Bench { scene: &scene, spares: self.spares, advice: None };
-            let proposer = Proposer::new(&scene, None);
-            let knobs =
-                [proposer.slips(), proposer.remote_slips()].into_iter().flatten().filter(Lead::is_knob).collect_vec();
+            let knobs = Proposer::new(&scene, None).slips(usize::MAX).into_iter().filter(Lead::is_knob).collect_vec();
             let promising = knobs.into_par_iter().filter_map(|lead| promise(&scene, lead, evidence, &checks, first));
             let promising = promising
                 .collect::<Vec<_>>()

@@ -23,6 +23,10 @@ use crate::reference::Reference;
 /// Fixed, so that the answer does not depend on the number of cores.
 const BATCH: usize = 4;
 const RIVALS: usize = 10;
+/// Each guess runs the whole program, so trying every statement of a long one takes the square of its length. So many
+/// suspects are tried before larger changes, and so many as rivals of an edit that matches.
+const NEAR_SUSPECTS: usize = 100;
+const RIVAL_SUSPECTS: usize = 24;
 /// An edit whose forecast is less than this share of a matching one's will not match too.
 const RIVAL_GAIN: f64 = 0.45;
 /// In bits. A match that costs more may have a simpler explanation, so the search goes on.
@@ -88,7 +92,7 @@ impl<'a, 'r> Round<'a, 'r> {
         let is_favoured = |lead: &Lead| advice.is_some_and(|advice| advice.chance_of(lead) > FAVOURED);
         // Another slip may have the same effect, and must have its say as a rival.
         let is_first = |lead: &Lead| is_favoured(lead) || advice.is_some_and(|advice| advice.shares_blame(lead));
-        let (favoured, slips): (Vec<_>, Vec<_>) = self.proposer.slips().into_iter().partition(is_first);
+        let favoured = self.proposer.slips(usize::MAX).into_iter().filter(is_first).collect_vec();
         let (mut small, mut large) = (outlooks(scene, favoured.clone()), Vec::new());
         let supplies_first = advice.is_some_and(|advice| advice.chance_missing() > 0.5);
         if advice.is_some() {
@@ -111,6 +115,8 @@ impl<'a, 'r> Round<'a, 'r> {
             }
         }
         progress(0.1, "trying numbers and conditions");
+        let slips = self.proposer.slips(if self.is_done() { RIVAL_SUSPECTS } else { NEAR_SUSPECTS });
+        let slips = slips.into_iter().filter(|lead| !is_first(lead)).collect_vec();
         small.extend(outlooks(scene, slips.clone()));
         self.pursue(self.bench.prospects(scene, &small), 12);
         for state in turned {
@@ -130,7 +136,8 @@ impl<'a, 'r> Round<'a, 'r> {
             self.pursue(self.aimed(gaps), 2 * BATCH);
         }
         if !self.is_done() {
-            self.pursue(self.bench.prospects(scene, &outlooks(scene, self.proposer.remote_slips())), 2 * BATCH);
+            let remote = outlooks(scene, self.proposer.remote_slips(NEAR_SUSPECTS));
+            self.pursue(self.bench.prospects(scene, &remote), 2 * BATCH);
         }
         // The right edit may fail to match only because one pose is off.
         self.relocate(1, 0.5);
@@ -182,7 +189,7 @@ impl<'a, 'r> Round<'a, 'r> {
             leads.retain(|lead| lead.least_price() + bench.surprise(lead) < bits);
             leads
         };
-        if cheap(self.proposer.slips()).is_empty() {
+        if cheap(self.proposer.slips(usize::MAX)).is_empty() {
             return Vec::new();
         }
         let solid = Reference::of_model(&target.model, target.lineup.resolution_mm());
@@ -193,7 +200,7 @@ impl<'a, 'r> Round<'a, 'r> {
             let copy = State { program, root, model, lineup: crate::lineup::Lineup(vec![pose]) };
             let scene = Scene::new(workshop, &copy);
             let proposer = Proposer::new(&scene, None);
-            let slips = outlooks(&scene, cheap(proposer.slips()));
+            let slips = outlooks(&scene, cheap(proposer.slips(2 * RIVAL_SUSPECTS)));
             let for_real = |found: Vec<Prospect>| {
                 let likely = found.into_iter().filter(|prospect| prospect.forecast.gain > 0.3 * copy.lineup.wrong());
                 let posed = |Prospect { lead, forecast, class }: Prospect| {

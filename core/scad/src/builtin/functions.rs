@@ -5,11 +5,11 @@ use std::fmt::Write;
 use std::slice;
 use std::sync::LazyLock;
 
-use cadreview_geometry::{Span, Vec3};
+use cadreview_geometry::{Span, Vec3, degrees};
 use rustc_hash::FxHashMap;
 
 use super::arguments::read_vector;
-use super::{Arguments, degrees, files, random, search};
+use super::{Arguments, files, random, search};
 use crate::eval::{Interpreter, LongRange, Run};
 use crate::limits;
 use crate::name::Symbol;

@@ -1,7 +1,6 @@
 //! The functions and modules that the language provides, apart from those that steer evaluation.
 
 mod arguments;
-mod degrees;
 mod files;
 mod functions;
 mod modules;

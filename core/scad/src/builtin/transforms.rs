@@ -1,9 +1,9 @@
 //! The modules that move their children by a matrix.
 
+use cadreview_geometry::degrees::{cos, sin};
 use cadreview_geometry::{Kind, Mat4, Vec3};
 
 use super::arguments::read_vector;
-use super::degrees::{cos, sin};
 use super::{Arguments, Made};
 use crate::eval::{Interpreter, Run};
 use crate::value::Value;
