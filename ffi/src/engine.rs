@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::net::Shutdown;
 use std::path::Path;
-use std::process::{Child, ExitStatus};
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use cadreview_protocol::wire::{self, EXIT_OUT_OF_MEMORY, Inbox, Letter, Order, Report};
 use cadreview_task::{Code, Deadline, Error, Result};
 
 use crate::job::Job;
-use crate::platform::{self, Channel};
+use crate::platform::{self, Channel, Process};
 
 /// How often a waiting job looks whether it was cancelled.
 pub(crate) const POLL: Duration = Duration::from_millis(25);
@@ -19,7 +19,7 @@ pub(crate) const POLL: Duration = Duration::from_millis(25);
 const GRACE: Duration = Duration::from_millis(500);
 
 pub(crate) struct Engine {
-    process: Child,
+    process: Process,
     inbox: Inbox<Channel>,
 }
 
@@ -76,17 +76,13 @@ impl Engine {
         }
     }
 
-    /// Hangs up, which makes the engine exit, and kills it only if it does not. There is no status if the host
-    /// reaps all children itself.
+    /// Hangs up, which makes the engine exit, and kills it only if it does not.
     fn stop(&mut self) -> Option<ExitStatus> {
         // An error here means that the engine has hung up already.
         let _ = self.inbox.stream().shutdown(Shutdown::Write);
         let grace = Deadline::after(GRACE);
         while !grace.passed() && self.inbox.receive::<Report>().is_ok() {}
-        if self.process.try_wait().ok()?.is_none() {
-            self.process.kill().ok()?;
-        }
-        self.process.wait().ok()
+        self.process.end()
     }
 }
 

@@ -4,9 +4,10 @@ mod context;
 mod engine;
 mod job;
 mod outcome;
-mod platform;
 
 use std::ffi::{CString, c_char};
+
+use cadreview_platform as platform;
 
 /// Changes only when a program built against an older header would break.
 pub const ABI_VERSION: u32 = 1;

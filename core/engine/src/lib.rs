@@ -6,13 +6,13 @@ mod host;
 pub mod jobs;
 mod limits;
 pub mod output;
-mod platform;
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use cadreview_platform as platform;
 use cadreview_protocol::VERSION;
 use cadreview_protocol::request::Request;
 use cadreview_protocol::wire::{Inbox, Letter, Order, Report};
@@ -39,11 +39,16 @@ pub fn main(solids: Option<Runner>) -> ExitCode {
 }
 
 fn serve(solids: Option<Runner>) -> io::Result<std::convert::Infallible> {
+    // SAFETY: no file is open yet, and there is no other thread.
+    unsafe {
+        platform::part_from_host();
+        // Microsoft's builds of ONNX Runtime would otherwise report to it before their API can forbid that.
+        std::env::set_var("ORT_DISABLE_TELEMETRY", "1");
+    }
     let parent = platform::parent();
     let channel = platform::channel(WATCH_INTERVAL)?;
     host::connect(channel.try_clone()?);
     let mut inbox = Inbox::new(channel);
-    platform::survive_file_size_limit();
     panic::set_hook(Box::new(remember_panic));
     if let Err(cause) = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global() {
         abort(Error::new(Code::Limit, format!("the engine cannot start its threads: {cause}")));

@@ -31,26 +31,26 @@ pub fn refuse_to_overwrite(other: &Path, output: &Path) -> Result<()> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let original = match fs::metadata(path) {
+    let exists = match fs::metadata(path) {
         // Renaming over a device or a pipe would destroy it.
         Ok(metadata) if !metadata.is_file() => return Err(io::Error::other("it is not a regular file")),
         // Renaming would also ignore that the file is read-only.
-        Ok(_) => Some(File::options().write(true).open(path)?.metadata()?),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Ok(_) => File::options().write(true).open(path).map(|_| true)?,
+        Err(error) if error.kind() == ErrorKind::NotFound => false,
         Err(error) => return Err(error),
     };
     let target = behind_links(path);
     let mut temporary = tempfile::Builder::new()
         .prefix(".cadreview-")
-        .permissions(platform::new_file_permissions())
-        .tempfile_in(folder_of(&target))
+        // With the permissions of any new file, and not the private ones of a temporary file.
+        .make_in(folder_of(&target), |name| File::create_new(name))
         // Only the kind, because the full error names the temporary file.
         .map_err(|error| match error.kind() {
             ErrorKind::NotFound => io::Error::other("its folder does not exist"),
             kind => kind.into(),
         })?;
-    if let Some(original) = &original {
-        platform::copy_access(original, temporary.as_file())?;
+    if exists {
+        platform::copy_access(&target, temporary.as_file())?;
     }
     temporary.as_file_mut().write_all(bytes)?;
     temporary.persist(&target)?;

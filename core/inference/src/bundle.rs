@@ -7,6 +7,8 @@ use cadreview_task::{Code, Error, Result};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
+use crate::installation;
+
 /// Of the manifest.
 const FORMAT: u32 = 1;
 
@@ -31,12 +33,12 @@ pub struct Bundle {
 impl Bundle {
     /// The pretrained language model.
     pub fn text() -> Result<Self> {
-        Self::open(&crate::installed("models/text"))
+        Self::open(&installation::path("models/text"))
     }
 
     /// The pretrained model that reads the text of scans.
     pub fn ocr() -> Result<Self> {
-        Self::open(&crate::installed("models/ocr"))
+        Self::open(&installation::path("models/ocr"))
     }
 
     pub fn knit(folder: Option<&Path>) -> Result<Self> {
@@ -49,7 +51,7 @@ impl Bundle {
 
     /// Only a bundle for this job has the file `mark`.
     fn trained(folder: Option<&Path>, job: &str, mark: &str, encoding: u32) -> Result<Self> {
-        let bundle = Self::open(&folder.map_or_else(|| crate::installed(&format!("models/{job}")), Path::to_owned))?;
+        let bundle = Self::open(&folder.map_or_else(|| installation::path(&format!("models/{job}")), Path::to_owned))?;
         if bundle.manifest.encoding != Some(encoding) || !bundle.manifest.files.contains_key(mark) {
             let cause = format!("it is not a {job} model of encoding {encoding}");
             return Err(Error::in_file(Code::BadFile, &bundle.folder, cause));
@@ -93,11 +95,8 @@ impl Bundle {
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     if !path.is_file() {
-        return Err(Error::in_file(
-            Code::Io,
-            path,
-            "the model file is missing; ./setup fetches the pretrained ones, and --model names a trained one",
-        ));
+        let advice = format!("{}, or name a trained model with --model", installation::remedy());
+        return Err(Error::in_file(Code::Io, path, format!("the model file is missing; {advice}")));
     }
     std::fs::read(path).map_err(|cause| Error::in_file(Code::Io, path, format!("cannot read the model file: {cause}")))
 }

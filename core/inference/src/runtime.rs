@@ -1,14 +1,17 @@
 //! Loads ONNX Runtime, and chooses the device.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use cadreview_platform::NAMES;
 use cadreview_protocol::request::Device;
 use cadreview_task::{Code, Error, Result};
 use ort::environment::Environment;
 use ort::ep::{CUDA, ExecutionProvider};
 use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
+
+use crate::installation;
 
 /// Where a network runs.
 #[derive(Clone, Debug)]
@@ -22,22 +25,23 @@ pub(crate) fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::Engine, format!("ONNX Runtime failed: {cause}"))
 }
 
+const LIBRARY_VARIABLE: &str = "CADREVIEW_ONNXRUNTIME";
+
 fn library() -> PathBuf {
-    std::env::var_os("CADREVIEW_ONNXRUNTIME")
-        .map_or_else(|| crate::installed("native").join("lib/libonnxruntime.so"), PathBuf::from)
+    std::env::var_os(LIBRARY_VARIABLE).map_or_else(|| installation::path(NAMES.onnx_runtime), PathBuf::from)
 }
 
 fn environment() -> Result<&'static Environment> {
     static LOADED: OnceLock<Result<Environment>> = OnceLock::new();
     let load = || {
         let builder = ort::init_from(library()).map_err(|cause| {
-            Error::in_file(
-                Code::Engine,
-                &library(),
-                format!("cannot load ONNX Runtime, which ./setup installs: {cause}"),
-            )
+            let advice = std::env::var_os(LIBRARY_VARIABLE)
+                .map_or_else(|| installation::remedy().into(), |_| format!("check {LIBRARY_VARIABLE}"));
+            Error::in_file(Code::Engine, &library(), format!("cannot load ONNX Runtime; {advice}: {cause}"))
         })?;
-        builder.with_telemetry(false).build().map_err(failed)
+        // Its own logger prints on the host's standard error, also what we get as an error and deal with.
+        let logger = Arc::new(|_, _: &str, _: &str, _: &str, text: &str| log::debug!("ONNX Runtime: {text}"));
+        builder.with_telemetry(false).with_logger(logger).build().map_err(failed)
     };
     LOADED.get_or_init(load).as_ref().map_err(Error::clone)
 }
@@ -58,9 +62,18 @@ fn session_on(model: &[u8], device: Device, threads: usize) -> Result<Session> {
     builder = builder.with_intra_threads(threads).map_err(failed)?;
     builder = builder.with_config_entry("session.force_spinning_stop", "1").map_err(failed)?;
     if device == Device::Cuda {
-        builder = builder.with_execution_providers([CUDA::default().build().error_on_failure()]).map_err(failed)?;
+        // TF32 keeps only ten bits of each number, and would not give the CPU's answers.
+        let cuda = CUDA::default().with_tf32(false).build().error_on_failure();
+        builder = builder.with_execution_providers([cuda]).map_err(no_cuda)?;
     }
     builder.commit_from_memory(model).map_err(failed)
+}
+
+fn no_cuda(cause: impl std::fmt::Display) -> Error {
+    let cause = cause.to_string();
+    // Before that come the source file and the signature of the function that failed.
+    let cause = cause.rsplit_once("with error: ").map_or(&*cause, |(_, system)| system).trim();
+    Error::new(Code::Engine, format!("CUDA needs an NVIDIA GPU, its driver, and the CUDA and cuDNN libraries: {cause}"))
 }
 
 /// Opens a model on the wanted device, or on the best that works.

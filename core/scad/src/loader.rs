@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cadreview_geometry::register_font;
+use cadreview_platform::NAMES;
 use cadreview_protocol::request::{OVERLAY_LIBRARY, is_overlay_file};
 use cadreview_task::{Code, Error, Result, real_path};
 use rustc_hash::FxHashMap;
@@ -89,8 +90,7 @@ pub fn is_font(path: &Path) -> bool {
 pub fn library_folders(first_folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut folders = first_folders.to_vec();
     folders.extend(env::var_os("OPENSCADPATH").iter().flat_map(env::split_paths));
-    let user_data = if cfg!(target_os = "linux") { ".local/share" } else { "Documents" };
-    folders.extend(env::home_dir().map(|home| home.join(user_data).join("OpenSCAD/libraries")));
+    folders.extend(env::home_dir().map(|home| home.join(NAMES.openscad_libraries)));
     folders.extend(SYSTEM_LIBRARIES.map(PathBuf::from));
     folders
 }

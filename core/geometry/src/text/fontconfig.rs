@@ -1,16 +1,15 @@
 //! The system's fontconfig, loaded at run time. Only it can follow the machine's aliases exactly as OpenSCAD does.
 
-use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::path::{Path, PathBuf};
 use std::ptr::null;
 
+use cadreview_platform::{NAMES, path_from_c};
 use libloading::Library;
 
 type Config = *mut c_void;
 type Pattern = *mut c_void;
 
-const LIBRARY_NAME: &str = if cfg!(target_os = "macos") { "libfontconfig.1.dylib" } else { "libfontconfig.so.1" };
 const MATCH_PATTERN: c_int = 0;
 const FOUND: c_int = 0;
 
@@ -33,7 +32,7 @@ impl Fontconfig {
     pub fn load() -> Option<Fontconfig> {
         // SAFETY: fontconfig has no initialisers with preconditions, and the signature is that of fontconfig.h.
         unsafe {
-            let library = Library::new(LIBRARY_NAME).ok()?;
+            let library = Library::new(NAMES.fontconfig).ok()?;
             let config = call!(library, FcInitLoadConfigAndFonts() -> Config);
             (!config.is_null()).then_some(Fontconfig { library, config })
         }
@@ -41,7 +40,7 @@ impl Fontconfig {
 
     /// Adds a font file or a folder of them. Anything else is ignored.
     pub fn add(&self, path: &Path) {
-        let name = CString::new(path.as_os_str().as_bytes()).unwrap_or_default();
+        let name = CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default();
         // SAFETY: the signatures are those of fontconfig.h, and the string outlives the call.
         let add = || unsafe {
             Some(if path.is_dir() {
@@ -83,7 +82,7 @@ impl Fontconfig {
             let status = call!(library, FcPatternGetString(
                 best => Pattern, c"file".as_ptr() => *const c_char, 0 => c_int, &mut file => *mut *const c_char
             ) -> c_int);
-            let path = (status == FOUND).then(|| PathBuf::from(OsStr::from_bytes(CStr::from_ptr(file).to_bytes())));
+            let path = (status == FOUND).then(|| path_from_c(CStr::from_ptr(file)));
             call!(library, FcPatternDestroy(best => Pattern) -> ());
             // The upper half of the index names an instance of a variable font.
             Some((path?, index as u32 & 0xffff))
