@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from ctypes import CFUNCTYPE, c_char_p, c_double, c_int, c_uint32, c_void_p
 from functools import cache
 from pathlib import Path
@@ -35,6 +35,8 @@ _SIGNATURES = {
     "result_free": (None, [c_void_p]),
 }
 
+_PACKAGE = Path(__file__).resolve().parent
+
 _chosen: Path | None = None
 _idle: tuple[ctypes.CDLL, int] | None = None
 _lock = threading.Lock()
@@ -47,10 +49,29 @@ def use_library(path: str | os.PathLike[str] | None) -> None:
 
 
 def library_path() -> Path:
-    """The library in use: the chosen one, that of `CADREVIEW_LIBRARY`, or the build of this checkout."""
-    checkout = Path(__file__).resolve().parent.parent.parent.parent
-    place = Path(_chosen or os.environ.get("CADREVIEW_LIBRARY") or checkout / "target" / "release" / FILE_NAME)
+    """The library in use: the chosen one, that of `CADREVIEW_LIBRARY`, the package's own, or its checkout's build."""
+    place = Path(_chosen or os.environ.get("CADREVIEW_LIBRARY") or _usual_folder() / FILE_NAME)
     return (place / FILE_NAME if place.is_dir() else place).absolute()
+
+
+def _checkout() -> Path | None:
+    plugins = _PACKAGE.parent.parent
+    return plugins.parent if plugins.name == "host-plugins" else None
+
+
+def _usual_folder() -> Path:
+    checkout = _checkout()
+    return checkout / "target" / "release" if checkout else _PACKAGE / "bundled"
+
+
+def _make_engines_executable(folder: Path) -> None:
+    """Some unpackers drop that permission, among them Python's `zipfile`."""
+    for engine in (folder / "cadreview-engine", folder / "cadreview-solids"):
+        # If this fails, starting the engine says why.
+        with suppress(OSError):
+            mode = engine.stat().st_mode
+            if not mode & 0o111:
+                engine.chmod(mode | 0o111)
 
 
 @cache
@@ -62,10 +83,12 @@ def _load(path: Path) -> ctypes.CDLL:
             function = getattr(library, f"cadreview_{name}")
             function.restype, function.argtypes = result, arguments
     except (OSError, AttributeError) as cause:
-        advice = "Build it with ./run doctor, or give its folder in CADREVIEW_LIBRARY"
+        remedy = "Build it with ./run doctor" if _checkout() else "Install a package that was made for this system"
+        advice = f"{remedy}, or give its folder in CADREVIEW_LIBRARY"
         raise EngineError(f"cannot load libcadreview: {cause}. {advice}") from None
     if version != ABI_VERSION:
         raise EngineError(f"{path} has ABI version {version}, and this package needs {ABI_VERSION}")
+    _make_engines_executable(path.parent)
     return library
 
 
