@@ -16,7 +16,7 @@ def _fetched() -> Path:
     if not folder.exists():
         DOWNLOADS.mkdir(exist_ok=True)
         with TemporaryDirectory(dir=DOWNLOADS) as scratch:
-            # Its libraries are the same for every Python, and the newest Python may have no wheel yet.
+            # Its libraries use no Python, and the newest Python may have no wheel yet.
             options = ["--no-deps", "--no-compile", "--python-version=3.13", "--root-user-action=ignore"]
             run(sys.executable, "-Im", "pip", "install", *options, "--target", scratch, f"onnxruntime-gpu=={VERSION}")
             Path(scratch, "onnxruntime").move(folder)

@@ -32,11 +32,14 @@ def _conda_texts(record: dict[str, Any]) -> Path:
             run("curl", "-fsSL", "--retry", "3", "-o", package, record["url"])
             if hashlib.sha256(package.read_bytes()).hexdigest() != record["sha256"]:
                 raise PackagingError(f"{record['url']} is not the package that was installed")
+            parts = [package]
             if record["fn"].endswith(".conda"):
+                # The texts may be in either of its two archives.
                 with zipfile.ZipFile(package) as outer:
-                    package = Path(outer.extract(f"info-{Path(record['fn']).stem}.tar.zst", scratch))
-            with tarfile.open(package) as archive:
-                archive.extractall(unpacked, [entry for entry in archive if entry.name.startswith("info/licenses/")])
+                    parts = [Path(outer.extract(name, scratch)) for name in outer.namelist() if ".tar" in name]
+            for part in parts:
+                with tarfile.open(part) as archive:
+                    archive.extractall(unpacked, (file for file in archive if file.name.startswith("info/licenses/")))
             (unpacked / "info/licenses").mkdir(parents=True, exist_ok=True)
             (unpacked / "info/licenses").move(folder)
     return folder

@@ -81,7 +81,8 @@ def test_the_archive_works_and_takes_nothing_from_the_checkout(dist, home):
     notices = (home / "share/licenses/cadreview/README.md").read_text()
     for work in ("occt-", "onnxruntime-", "libstdcxx-", "crates/hayro-", "liberation-sans", "models/ocr", "models/text"):
         assert f"| {work}" in notices
-    assert list(home.glob("share/licenses/cadreview/occt-*/OCCT_LGPL_EXCEPTION.txt"))
+    for text in ("occt-*/LICENSE_LGPL_21.txt", "occt-*/*EXCEPTION*", "onnxruntime-*/LICENSE", "libgcc-*/*EXCEPTION"):
+        assert list(home.glob(f"share/licenses/cadreview/{text}")), text
     assert list(bundle.glob("models/ocr/*.onnx"))
 
     shutil.rmtree(bundle / "models")

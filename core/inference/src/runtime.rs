@@ -73,7 +73,7 @@ fn no_cuda(cause: impl std::fmt::Display) -> Error {
     let cause = cause.to_string();
     // Before that come the source file and the signature of the function that failed.
     let cause = cause.rsplit_once("with error: ").map_or(&*cause, |(_, system)| system).trim();
-    Error::new(Code::Engine, format!("CUDA needs an NVIDIA GPU, its driver, and the CUDA and cuDNN libraries: {cause}"))
+    Error::new(Code::Engine, format!("this system lacks NVIDIA's GPU, driver or CUDA libraries: {cause}"))
 }
 
 /// Opens a model on the wanted device, or on the best that works.
