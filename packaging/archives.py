@@ -33,7 +33,7 @@ def _files(contents: Contents) -> Iterator[tuple[str, Path]]:
 
 
 def _anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-    return entry.replace(uid=0, gid=0, uname="", gname="")
+    return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def _pack(path: Path, contents: Contents) -> None:
