@@ -79,7 +79,15 @@ def test_the_archive_works_and_takes_nothing_from_the_checkout(dist, home):
     libraries = [path.name for path in bundle.glob("native/lib/*")]
     assert [name for name in libraries if not re.match(r"lib(TK|onnxruntime|stdc\+\+|gcc_s)", name)] == []
     notices = (home / "share/licenses/cadreview/README.md").read_text()
-    for work in ("occt-", "onnxruntime-", "libstdcxx-", "crates/hayro-", "liberation-sans", "models/ocr", "models/text"):
+    for work in (
+        "occt-",
+        "onnxruntime-",
+        "libstdcxx-",
+        "crates/hayro-",
+        "liberation-sans",
+        "models/ocr",
+        "models/text",
+    ):
         assert f"| {work}" in notices
     for text in ("occt-*/LICENSE_LGPL_21.txt", "occt-*/*EXCEPTION*", "onnxruntime-*/LICENSE", "libgcc-*/*EXCEPTION"):
         assert list(home.glob(f"share/licenses/cadreview/{text}")), text
