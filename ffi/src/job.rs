@@ -1,5 +1,6 @@
 //! A job: a request, its callbacks and its cancellation.
 
+use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,7 +9,9 @@ use cadreview_protocol::wire::Order;
 use cadreview_task::{Code, Error, Result};
 use log::{Level, LevelFilter};
 use parking_lot::Mutex;
+use serde_json::value::RawValue;
 
+use crate::request::{self, Request};
 use crate::{c_string, free_handle, into_handle};
 
 /// A program's `echo` output is CADREVIEW_LOG_LEVEL_INFO.
@@ -33,21 +36,47 @@ pub type LogCallback = Option<unsafe extern "C" fn(payload: *mut c_void, level: 
 pub type RebuildCallback =
     Option<unsafe extern "C" fn(payload: *mut c_void, values_json: *const c_char) -> *const c_char>;
 
+/// A `cadreview_rebuild_callback` that receives `count` names and their values, in place of JSON.
+pub type RebuildValuesCallback = Option<
+    unsafe extern "C" fn(
+        payload: *mut c_void,
+        names: *const *const c_char,
+        values: *const f64,
+        count: usize,
+    ) -> *const c_char,
+>;
+
+#[derive(Clone, Copy)]
+enum Rebuilder {
+    Json(RebuildCallback),
+    Values(RebuildValuesCallback),
+}
+
 /// A request with its callbacks. It can be run more than once, on any context.
 pub struct Job {
-    request: CString,
+    pub(crate) request: Mutex<Result<Request>>,
     cancelled: AtomicBool,
     progress: Mutex<(ProgressCallback, *mut c_void)>,
     log: Mutex<(LogCallback, *mut c_void)>,
     log_level: Mutex<LevelFilter>,
-    rebuild: Mutex<(RebuildCallback, *mut c_void)>,
+    rebuild: Mutex<(Rebuilder, *mut c_void)>,
 }
 
 impl Job {
+    pub(crate) fn new(request: Result<Request>) -> Self {
+        Self {
+            request: Mutex::new(request),
+            cancelled: AtomicBool::new(false),
+            progress: Mutex::default(),
+            log: Mutex::default(),
+            log_level: Mutex::new(LevelFilter::Off),
+            rebuild: Mutex::new((Rebuilder::Json(None), std::ptr::null_mut())),
+        }
+    }
+
     pub(crate) fn order(&self) -> Result<Order> {
-        let request =
-            self.request.to_str().map_err(|cause| Error::new(Code::Usage, format!("invalid request: {cause}")))?;
-        Ok(Order { version: VERSION.into(), folder: None, log_level: *self.log_level.lock(), request: request.into() })
+        let request = self.request.lock().as_ref().map_err(Error::clone)?.to_json();
+        Ok(Order { version: VERSION.into(), folder: None, log_level: *self.log_level.lock(), request })
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<()> {
@@ -60,15 +89,23 @@ impl Job {
         unsafe { callback(payload, fraction, c_string(step).as_ptr()) }
     }
 
-    pub(crate) fn rebuild(&self, values: &str) -> Result<Option<String>> {
-        let (Some(callback), payload) = *self.rebuild.lock() else {
-            return Err(Error::new(Code::Usage, "a review with parameters needs a rebuild callback"));
+    pub(crate) fn rebuild(&self, json: &str) -> Result<Option<String>> {
+        let (rebuilder, payload) = *self.rebuild.lock();
+        let file = match rebuilder {
+            // SAFETY: the host gave this callback for this payload.
+            Rebuilder::Json(Some(callback)) => unsafe { callback(payload, c_string(json).as_ptr()) },
+            Rebuilder::Values(Some(callback)) => {
+                let (names, values) = names_and_values(json)
+                    .ok_or_else(|| Error::new(Code::Engine, format!("the engine asked to rebuild with {json}")))?;
+                let pointers: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+                // SAFETY: the host gave this callback for this payload.
+                unsafe { callback(payload, pointers.as_ptr(), values.as_ptr(), values.len()) }
+            }
+            _ => return Err(Error::new(Code::Usage, "a review with parameters needs a rebuild callback")),
         };
-        // SAFETY: the host gave this callback for this payload, and it returns null or a string.
-        unsafe {
-            let file = callback(payload, c_string(values).as_ptr());
-            Ok((!file.is_null()).then(|| CStr::from_ptr(file).to_string_lossy().into()))
-        }
+        // SAFETY: the callback returns null or a string.
+        let file = (!file.is_null()).then(|| unsafe { request::string(file) });
+        file.transpose().map_err(|fault| Error::new(Code::Usage, format!("the rebuilt file's name {fault}")))
     }
 
     pub(crate) fn log(&self, level: Level, text: &str) {
@@ -85,21 +122,21 @@ impl Job {
     }
 }
 
+/// The standard library reads the numbers, since it gives back exactly those that the engine wrote.
+fn names_and_values(json: &str) -> Option<(Vec<CString>, Vec<f64>)> {
+    let values: BTreeMap<String, &RawValue> = serde_json::from_str(json).ok()?;
+    values.iter().map(|(name, value)| Some((c_string(name), value.get().parse::<f64>().ok()?))).collect()
+}
+
 /// Makes a job from a JSON request, which is checked when it runs. Returns null only for a null request.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cadreview_job_new(request_json: *const c_char) -> *mut Job {
     if request_json.is_null() {
         return std::ptr::null_mut();
     }
-    into_handle(Job {
-        // SAFETY: the header's rules.
-        request: unsafe { CStr::from_ptr(request_json) }.into(),
-        cancelled: AtomicBool::new(false),
-        progress: Mutex::default(),
-        log: Mutex::default(),
-        rebuild: Mutex::default(),
-        log_level: Mutex::new(LevelFilter::Off),
-    })
+    // SAFETY: the header's rules.
+    let json = unsafe { CStr::from_ptr(request_json) }.to_str().map_err(request::invalid);
+    into_handle(Job::new(json.map(|json| Request::Text(json.into()))))
 }
 
 /// Sets the progress callback, or removes it if null.
@@ -131,7 +168,20 @@ pub unsafe extern "C" fn cadreview_job_on_log(
 pub unsafe extern "C" fn cadreview_job_on_rebuild(job: *mut Job, callback: RebuildCallback, payload: *mut c_void) {
     // SAFETY: the header's rules.
     if let Some(job) = unsafe { job.as_ref() } {
-        *job.rebuild.lock() = (callback, payload);
+        *job.rebuild.lock() = (Rebuilder::Json(callback), payload);
+    }
+}
+
+/// Like `cadreview_job_on_rebuild`, with no JSON. A job has one rebuild callback, so each call undoes the other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cadreview_job_on_rebuild_values(
+    job: *mut Job,
+    callback: RebuildValuesCallback,
+    payload: *mut c_void,
+) {
+    // SAFETY: the header's rules.
+    if let Some(job) = unsafe { job.as_ref() } {
+        *job.rebuild.lock() = (Rebuilder::Values(callback), payload);
     }
 }
 

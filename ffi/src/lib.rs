@@ -5,6 +5,8 @@ mod engine;
 mod job;
 mod outcome;
 mod platform;
+mod records;
+mod request;
 
 use std::ffi::{CString, c_char};
 

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use cadreview_protocol::result::Failure;
 use cadreview_task::{Code, Error, Result};
+use parking_lot::Mutex;
 
+use crate::records::Store;
 use crate::{c_string, free_handle};
 
 /// Whether a job ran to its end. A review that finds differences is CADREVIEW_STATUS_OK.
@@ -52,20 +54,18 @@ impl From<Code> for Status {
 /// What a job produced, or why it failed.
 pub struct Outcome {
     status: Status,
-    json: CString,
+    pub(crate) json: CString,
     message: CString,
+    pub(crate) records: Mutex<Store>,
 }
 
 impl From<Result<String>> for Outcome {
     fn from(result: Result<String>) -> Self {
-        match result {
-            Ok(json) => Self { status: Status::Ok, json: c_string(&json), message: CString::default() },
-            Err(error) => Self {
-                status: error.code.into(),
-                message: c_string(&error.message),
-                json: c_string(&Failure { error }.to_json()),
-            },
-        }
+        let (status, message, json) = match result {
+            Ok(json) => (Status::Ok, CString::default(), json),
+            Err(error) => (error.code.into(), c_string(&error.message), Failure { error }.to_json()),
+        };
+        Self { status, message, json: c_string(&json), records: Mutex::default() }
     }
 }
 
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn cadreview_result_message(result: *const Outcome) -> *co
     unsafe { read(result) }.message.as_ptr()
 }
 
-/// Frees a result and its strings.
+/// Frees a result with its strings and structs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cadreview_result_free(result: *mut Outcome) {
     // SAFETY: the header's rules.
