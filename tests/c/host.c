@@ -1,43 +1,35 @@
-// A C host of libcadreview. Its argument names the scenario to run, in a folder that tests/c_abi.rs prepares.
+// A C host of libcadreview. Its argument names the scenario to run, in a folder that tests/c_abi/ prepares.
 
-#define _POSIX_C_SOURCE 200809L
+#include "host.h"
 
-#include <assert.h>
-#include <cadreview.h>
-#include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define RENDER(model) "{\"job\": \"render\", \"model\": \"" model "\", \"output\": \"out.stl\", \"time_limit\": 1e6}"
 #define DOCTOR "{\"job\": \"doctor\"}"
 
-static cadreview_context *context;
+cadreview_context *context;
 
-// Runs and frees `job`, and checks its status and that its JSON holds `text`.
-static void expect(cadreview_job *job, cadreview_status status, const char *text) {
+void expect(cadreview_job *job, cadreview_status status, const char *text) {
   cadreview_result *result = cadreview_run(context, job);
   cadreview_job_free(job);
-  assert(cadreview_result_status(result) == status);
-  assert(strstr(cadreview_result_json(result), text));
+  if (cadreview_result_status(result) != status || !strstr(cadreview_result_json(result), text)) {
+    fprintf(stderr, "expected status %d and %s, but got %s\n", status, text, cadreview_result_json(result));
+    abort();
+  }
   assert((*cadreview_result_message(result) == 0) == (status == CADREVIEW_STATUS_OK));
   cadreview_result_free(result);
 }
 
-static void expect_a_working_call(void) {
+void expect_a_working_call(void) {
   expect(cadreview_job_new(RENDER("model.scad")), CADREVIEW_STATUS_OK, "\"volume_mm3\":8.0");
 }
 
-static pid_t engine_process(void) {
+pid_t engine_process(void) {
   cadreview_job *job = cadreview_job_new(DOCTOR);
   cadreview_result *result = cadreview_run(context, job);
   assert(cadreview_result_status(result) == CADREVIEW_STATUS_OK);
-  pid_t process = atoi(strchr(strstr(cadreview_result_json(result), "\"process\":"), ':') + 1);
+  pid_t process = cadreview_result_doctor(result)->process;
   assert(process > 1);
   cadreview_result_free(result);
   cadreview_job_free(job);
@@ -216,6 +208,11 @@ static const char *fail_to_rebuild(void *payload, const char *values) {
   return NULL;
 }
 
+static const char *misname(void *payload, const char *const *names, const double *values, size_t count) {
+  assert(!payload && count == 1 && strcmp(names[0], "depth") == 0 && values[0] > 0);
+  return "caf\xe9.step";
+}
+
 static void a_design_asks_its_host(void) {
   const char *request = "{\"job\": \"review\", \"model\": \"motor.step\", \"references\": [\"out.stl\"],"
                         " \"parameters\": [{\"name\": \"depth\", \"value\": 40}]}";
@@ -226,6 +223,9 @@ static void a_design_asks_its_host(void) {
   cadreview_job_on_rebuild(job, fail_to_rebuild, &asked);
   expect(job, CADREVIEW_STATUS_OK, "\"verdict\":\"inconclusive\"");
   assert(asked > 0);
+  job = cadreview_job_new(request);
+  cadreview_job_on_rebuild_values(job, misname, NULL);
+  expect(job, CADREVIEW_STATUS_USAGE, "the rebuilt file's name is not UTF-8");
 }
 
 // The engine that takes over for solids goes on to run other jobs.
@@ -277,6 +277,18 @@ int main(int argc, char **argv) {
   SCENARIO(a_design_asks_its_host);
   SCENARIO(solids_from_memory);
   SCENARIO(the_kernel_crashes_or_hangs);
+  SCENARIO(null_handles_are_ignored);
+  SCENARIO(wrong_arguments_are_named);
+  SCENARIO(values_out_of_range_are_refused);
+  SCENARIO(a_result_has_one_kind);
+  SCENARIO(any_text_stays_text);
+  SCENARIO(options_extend_a_json_request);
+  SCENARIO(threads_share_jobs_and_results);
+  SCENARIO(cancel_a_review_at_any_moment);
+  SCENARIO(cancel_a_knit_at_any_moment);
+  SCENARIO(a_full_disk_is_an_error);
+  SCENARIO(a_read_only_folder_is_an_error);
+  SCENARIO(a_thousand_jobs_leave_nothing);
   assert(found);
   cadreview_context_free(context);
   // No child is left, running or unreaped.
