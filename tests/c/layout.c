@@ -3,7 +3,8 @@
 
 #include <cadreview.h>
 
-#define FIXED(record, field, offset) typedef char record##_##field[offsetof(cadreview_##record, field) == offset ? 1 : -1]
+#define FIXED(record, field, offset) \
+  typedef char record##_##field[offsetof(cadreview_##record, field) == offset ? 1 : -1]
 
 FIXED(doctor, problem_count, 64);
 FIXED(location, source, 24);
