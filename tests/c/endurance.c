@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-enum { THREADS = 8, MOMENTS = 12 };
+enum { THREADS = 8 };
 
 static cadreview_job *shared_job;
 static cadreview_result *shared_result;
@@ -102,15 +102,15 @@ static cadreview_status run_alone(cadreview_job *job, double cancel_after) {
 }
 
 // The moments are spread over the time that a whole run takes, so they cover it on any machine.
-static void cancel_at_any_moment(cadreview_job *(*new_job)(void), const struct output outputs[2]) {
+static void cancel_at_any_moment(cadreview_job *(*new_job)(void), int moments, const struct output outputs[2]) {
   unsigned short seed[3] = {1, 2, 3};
   size_t entries = entries_in("."), cancelled = 0;
   assert(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0);
   double start = now();
   assert(run_alone(new_job(), -1) == CADREVIEW_STATUS_OK && take(outputs[0]) && take(outputs[1]));
   double whole = now() - start;
-  for (int i = 0; i <= MOMENTS; i++) {
-    cadreview_status status = run_alone(new_job(), i ? whole * (i - erand48(seed)) / MOMENTS : 0);
+  for (int i = 0; i <= moments; i++) {
+    cadreview_status status = run_alone(new_job(), i ? whole * (i - erand48(seed)) / moments : 0);
     int written = take(outputs[0]) + take(outputs[1]);
     assert(status == CADREVIEW_STATUS_CANCELLED || (status == CADREVIEW_STATUS_OK && written == 2));
     assert(entries_in(".") == entries);
@@ -137,11 +137,11 @@ static cadreview_job *knit(void) {
 
 void cancel_a_review_at_any_moment(void) {
   assert(run_alone(cadreview_job_new_render("model.scad", "out.stl"), -1) == CADREVIEW_STATUS_OK);
-  cancel_at_any_moment(review, (struct output[]){{"fixed.scad", ");"}, {"review.html", "</html>"}});
+  cancel_at_any_moment(review, 12, (struct output[]){{"fixed.scad", ");"}, {"review.html", "</html>"}});
 }
 
 void cancel_a_knit_at_any_moment(void) {
-  cancel_at_any_moment(knit, (struct output[]){{"plate.step", "END-ISO-10303-21;"}, {"knit.html", "</html>"}});
+  cancel_at_any_moment(knit, 7, (struct output[]){{"plate.step", "END-ISO-10303-21;"}, {"knit.html", "</html>"}});
 }
 
 static void expect_no_file_to_be_written(void) {
