@@ -4,6 +4,8 @@ mod context;
 mod engine;
 mod job;
 mod outcome;
+mod records;
+mod request;
 
 use std::ffi::{CString, c_char};
 
