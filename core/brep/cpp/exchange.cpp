@@ -7,10 +7,14 @@
 #include <Interface_CheckIterator.hxx>
 #include <Message.hxx>
 #include <STEPCAFControl_Reader.hxx>
+#include <STEPConstruct_ExternRefs.hxx>
 #include <STEPControl_Writer.hxx>
 #include <ShapeFix_Solid.hxx>
 #include <Standard_Version.hxx>
+#include <StepBasic_ProductDefinition.hxx>
 #include <StepData_StepModel.hxx>
+#include <StepGeom_GeometricRepresentationItem.hxx>
+#include <StepShape_TopologicalRepresentationItem.hxx>
 #include <TDataStd_Name.hxx>
 #include <TDocStd_Document.hxx>
 #include <TopExp_Explorer.hxx>
@@ -75,6 +79,13 @@ void walk(const TDF_Label &label, const TopLoc_Location &place, std::string path
     }
 }
 
+// Annotations derive from geometry too, but are in another package.
+bool shapes_the_part(const Handle(Standard_Transient) &entity) {
+    return entity->IsKind(STANDARD_TYPE(StepShape_TopologicalRepresentationItem)) ||
+           (entity->IsKind(STANDARD_TYPE(StepGeom_GeometricRepresentationItem)) &&
+            std::string(entity->DynamicType()->Name()).rfind("StepGeom_", 0) == 0);
+}
+
 // The reader skips what it cannot parse or find, and would return a part with pieces missing.
 void refuse_damage(const Handle(StepData_StepModel) &model) {
     for (bool syntax : {true, false}) {
@@ -84,6 +95,26 @@ void refuse_damage(const Handle(StepData_StepModel) &model) {
             if (fail.find("Unresolved Reference") != std::string::npos) throw std::runtime_error(fail);
         }
     }
+    // What is half parsed has null members, on which the transfer crashes. A missing name does no harm.
+    for (int entity = 1; entity <= model->NbEntities(); entity++) {
+        const Handle(Interface_Check) &check = model->Check(entity, true);
+        for (int n = 1; n <= check->NbFails(); n++) {
+            const std::string fail = check->CFail(n);
+            if (shapes_the_part(model->Value(entity)) && fail.find("not a quoted String") == std::string::npos)
+                throw std::runtime_error("#" + std::to_string(model->IdentLabel(model->Value(entity))) + ": " + fail);
+        }
+    }
+}
+
+// The transfer would open any path that stands for a product, and leave the product out if it could not.
+std::string linked_file(const Handle(XSControl_WorkSession) &session) {
+    STEPConstruct_ExternRefs links(session);
+    links.LoadExternRefs();
+    for (int n = 1; n <= links.NbExternRefs(); n++) {
+        const char *name = links.FileName(n);
+        if (name && *name && !links.ProdDef(n).IsNull()) return name;
+    }
+    return "";
 }
 } // namespace
 
@@ -101,10 +132,12 @@ Contents read_step(rust::Slice<const uint8_t> bytes) {
     auto stream = stream_of(bytes);
     if (reader.ReadStream("", stream) != IFSelect_RetDone) throw std::runtime_error("its syntax is broken");
     refuse_damage(reader.Reader().StepModel());
+    Contents contents{};
+    contents.linked_file = rust::String::lossy(linked_file(reader.Reader().WS()));
+    if (!contents.linked_file.empty()) return contents;
     Handle(TDocStd_Document) document = new TDocStd_Document("BinXCAF");
     XCAFDoc_DocumentTool::Set(document->Main());
     XCAFDoc_DocumentTool::SetLengthUnit(document, 0.001);
-    Contents contents{};
     if (!reader.Transfer(document)) return contents;
     TDF_LabelSequence roots;
     XCAFDoc_DocumentTool::ShapeTool(document->Main())->GetFreeShapes(roots);

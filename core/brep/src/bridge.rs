@@ -14,6 +14,8 @@ mod ffi {
         solids: Vec<Named>,
         /// Faces that belong to no solid.
         loose_faces: usize,
+        /// If it is not empty, a part is kept in this other file, and nothing was read.
+        linked_file: String,
     }
 
     #[derive(Debug)]
