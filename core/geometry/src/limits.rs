@@ -5,12 +5,15 @@ use cadreview_task::{Code, Error, Result};
 /// A solid of this size takes about 700 MB in the boolean kernel.
 const MOST_TRIANGLES: f64 = 3e6;
 const MOST_SEGMENTS: f64 = 1e5;
-const MOST_OUTLINE_POINTS: f64 = 1e6;
+pub(crate) const MOST_OUTLINE_POINTS: f64 = 1e6;
 /// A 2D boolean cannot be interrupted, and takes a few seconds over this many.
 const MOST_CROSSINGS: f64 = 5e6;
 /// Keeps the integer coordinates of 2D clipping in range.
 const LARGEST_COORDINATE: f64 = 1e12;
 pub(crate) const LARGEST_FILE: u64 = 512 << 20;
+/// Twice those of the largest 3MF file. Parsed, they take about a gigabyte.
+const MOST_TAGS: f64 = 1e7;
+const MOST_RECORDS: f64 = 1e6;
 
 fn at_most(count: f64, limit: f64, what: &str, advice: &str) -> Result<usize> {
     if count <= limit {
@@ -34,6 +37,25 @@ pub(crate) fn outline_points(count: f64) -> Result<usize> {
 
 pub(crate) fn crossings(count: f64) -> Result<usize> {
     at_most(count, MOST_CROSSINGS, "crossings of 2D outlines", "lower $fn, or check the order of the points")
+}
+
+pub(crate) fn vertices(count: f64) -> Result<usize> {
+    at_most(count, 3.0 * MOST_TRIANGLES, "vertices", "save a coarser mesh")
+}
+
+pub(crate) fn tags(count: f64) -> Result<usize> {
+    at_most(count, MOST_TAGS, "XML tags", "save a simpler file")
+}
+
+pub(crate) fn records(count: f64) -> Result<usize> {
+    at_most(count, MOST_RECORDS, "DXF records", "save a simpler drawing")
+}
+
+pub(crate) fn file_bytes(count: u64) -> Result<()> {
+    if count > LARGEST_FILE {
+        return Err(Error::new(Code::Limit, format!("it holds more than the limit of {} MB", LARGEST_FILE >> 20)));
+    }
+    Ok(())
 }
 
 pub(crate) fn coordinates<'a>(coordinates: impl IntoIterator<Item = &'a f64>) -> Result<()> {

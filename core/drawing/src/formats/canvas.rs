@@ -7,7 +7,7 @@ use kurbo::{BezPath, PathEl, Point, Rect, Shape};
 
 use crate::page::{Line, Page, Pattern, Text, bounds};
 
-const MOST_POINTS: usize = 2_000_000;
+pub const MOST_POINTS: usize = 2_000_000;
 /// Larger filled shapes are neither letters nor arrowheads.
 const LARGEST_BLOT: f64 = 16.0;
 /// Lighter lines and fills only mask what lies under them.
@@ -54,6 +54,10 @@ pub fn pattern_of(lengths: &[f64]) -> Pattern {
 /// Paper millimetres for each of the file's, if the page is of no size that paper comes in.
 pub fn to_paper(size: Vec2) -> f64 {
     if (100.0..1700.0).contains(&size.max()) { 1.0 } else { 297.0 / size.max().max(1e-6) }
+}
+
+pub fn too_many_points() -> Error {
+    Error::new(Code::Limit, format!("a page has more than the limit of {} million points", MOST_POINTS / 1_000_000))
 }
 
 pub fn vector(point: Point) -> Vec2 {
@@ -195,8 +199,7 @@ impl Canvas {
 
     pub fn finish(mut self) -> Result<Page> {
         if self.is_full() {
-            let cause = format!("a page has more than the limit of {} million points", MOST_POINTS / 1_000_000);
-            return Err(Error::new(Code::Limit, cause));
+            return Err(too_many_points());
         }
         // Where the part is drawn dark, colour is for what is said about it.
         let sides =

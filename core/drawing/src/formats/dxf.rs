@@ -1,5 +1,6 @@
 //! A DXF file as a page.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::f64::consts::TAU;
 
@@ -11,7 +12,7 @@ use dxf::{Block, Drawing};
 use itertools::Itertools;
 use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
-use super::canvas::{Canvas, Ink, pattern_of, vector};
+use super::canvas::{Canvas, Ink, MOST_POINTS, pattern_of, too_many_points, vector};
 use super::damaged;
 use super::dxf_text::plain;
 use crate::circle::Circle;
@@ -19,6 +20,8 @@ use crate::dimensions::Shape;
 use crate::page::{Page, Pattern, Text, across, median};
 
 const MOST_ENTITIES: usize = 500_000;
+/// Vertices and the entries of tables are records too.
+const MOST_RECORDS: usize = 1_000_000;
 const DEEPEST_BLOCK: usize = 16;
 const MARGIN: f64 = 5.0;
 /// In paper millimetres: what text and lines are taken to measure where the file does not say.
@@ -33,27 +36,44 @@ struct Plot<'a> {
     texts: Vec<Text>,
     stated: Vec<(&'a Entity, Affine, Text)>,
     visited: usize,
+    /// Corners and letters. A block with many may be inserted many times.
+    points: usize,
 }
 
 struct Plotter<'a> {
     drawing: &'a Drawing,
-    blocks: HashMap<&'a str, &'a Block>,
-    layers: HashMap<&'a str, &'a dxf::tables::Layer>,
+    /// By their names in upper case, as the format does not tell the cases apart.
+    blocks: HashMap<String, &'a Block>,
+    layers: HashMap<String, &'a dxf::tables::Layer>,
+}
+
+/// The parser takes neither blanks after a value nor CR alone as the end of a line.
+fn tidied(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    if bytes.starts_with(b"AutoCAD Binary DXF") {
+        return Ok(bytes.into());
+    }
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
+    let end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines = || text.split(move |&byte| byte == end).map(<[u8]>::trim_ascii_end);
+    if lines().step_by(2).filter(|code| code.trim_ascii_start() == b"0").count() > MOST_RECORDS {
+        return Err(Error::new(Code::Limit, format!("it passes the limit of {MOST_RECORDS} DXF records")));
+    }
+    Ok(lines().flat_map(|line| line.iter().chain(b"\n")).copied().collect())
 }
 
 pub fn page(bytes: &[u8]) -> Result<Page> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let bytes = &*tidied(bytes)?;
     if !bytes[bytes.len().saturating_sub(256)..].windows(3).any(|word| word == b"EOF") {
         return Err(damaged("the DXF file is damaged: it is cut short before its end mark"));
     }
     // Some programs write UTF-8 whatever code page they name.
     let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    let drawing = Drawing::load_with_encoding(&mut bytes.trim_ascii_start(), encoding)
+    let drawing = Drawing::load_with_encoding(&mut &*bytes, encoding)
         .map_err(|cause| damaged(format!("the DXF file is damaged: {cause}")))?;
     let plotter = Plotter {
         drawing: &drawing,
-        blocks: drawing.blocks().map(|block| (&*block.name, block)).collect(),
-        layers: drawing.layers().map(|layer| (&*layer.name, layer)).collect(),
+        blocks: drawing.blocks().map(|block| (block.name.to_uppercase(), block)).collect(),
+        layers: drawing.layers().map(|layer| (layer.name.to_uppercase(), layer)).collect(),
     };
     // Paper space holds the frame and windows on the model, unless it holds everything.
     let on_paper = drawing.entities().all(|entity| entity.common.is_in_paper_space);
@@ -127,7 +147,13 @@ fn facing(normal: &dxf::Vector) -> Affine {
 
 fn arc(centre: Point, radii: (f64, f64), (start, end): (f64, f64), turn: f64) -> BezPath {
     let sweep = Some((end - start).rem_euclid(TAU)).filter(|&sweep| sweep > 1e-9).unwrap_or(TAU);
-    kurbo::Arc::new(centre, radii, start, sweep, turn).to_path(1e-5 * radii.0.abs().max(1e-9))
+    let arc = kurbo::Arc::new(centre, radii, start, sweep, turn);
+    arc.to_path(tolerance(&arc))
+}
+
+/// In proportion to its size, so that any arc takes few curves.
+fn tolerance(arc: &kurbo::Arc) -> f64 {
+    1e-5 * arc.radii.x.abs().max(arc.radii.y.abs()).max(1e-9)
 }
 
 /// Each corner comes with the bulge of the side that starts there.
@@ -140,7 +166,7 @@ fn polyline(corners: Vec<(Point, f64)>, closed: bool) -> BezPath {
             let centre = from.midpoint(to) + chord.turn_90() / (2.0 * (sweep / 2.0).tan());
             let radius = from.distance(centre);
             let arc = kurbo::Arc::new(centre, (radius, radius), (from - centre).atan2(), sweep, 0.0);
-            path.extend(arc.append_iter(1e-5 * radius));
+            path.extend(arc.append_iter(tolerance(&arc)));
         }
         path.line_to(to);
     }
@@ -195,7 +221,7 @@ impl<'a> Plotter<'a> {
     fn pen(&self, entity: &Entity, within: &[&Entity]) -> Option<(f64, Pattern)> {
         let chain = || within.iter().copied().chain([entity]).rev().map(|entity| &entity.common);
         let name = chain().map(|common| &*common.layer).find(|&name| name != "0").unwrap_or("0");
-        let layer = self.layers.get(name);
+        let layer = self.layers.get(&name.to_uppercase());
         if !entity.common.is_visible
             || layer.is_some_and(|layer| !layer.is_layer_on)
             || name.eq_ignore_ascii_case("defpoints")
@@ -223,8 +249,11 @@ impl<'a> Plotter<'a> {
             return Err(Error::new(Code::Limit, cause));
         }
         let Some((width, pattern)) = self.pen(entity, within) else { return Ok(()) };
-        let mut stroke =
-            |path: BezPath| plot.strokes.extend(path.is_finite().then(|| (placing * path, width, pattern)));
+        let mut stroke = |path: BezPath| {
+            let path = placing * path;
+            plot.points += path.elements().len();
+            plot.strokes.extend(path.is_finite().then_some((path, width, pattern)));
+        };
         match &entity.specific {
             EntityType::Line(line) => stroke(kurbo::Line::new(at(&line.p1), at(&line.p2)).to_path(1.0)),
             EntityType::Circle(it) => {
@@ -277,6 +306,7 @@ impl<'a> Plotter<'a> {
                         [(Down::Top, 0.0), (Down::Middle, 0.5)].iter().find(|it| it.0 == down).map_or(1.0, |it| it.1),
                     ],
                 };
+                plot.points += it.value.len();
                 let origin = at(if anchor == [0.0, 1.0] { &it.location } else { &it.second_alignment_point });
                 plot.texts.extend(texts(
                     &it.value,
@@ -291,6 +321,7 @@ impl<'a> Plotter<'a> {
                 let anchor = [corner % 3, corner / 3].map(|step| f64::from(step) / 2.0);
                 let turn = it.x_axis_direction.y.atan2(it.x_axis_direction.x) + it.rotation_angle.to_radians();
                 let words = it.extended_text.concat() + &it.text;
+                plot.points += words.len();
                 plot.texts.extend(texts(
                     &words,
                     at(&it.insertion_point),
@@ -329,12 +360,12 @@ impl<'a> Plotter<'a> {
             }
             _ => {}
         }
-        Ok(())
+        if plot.points > MOST_POINTS { Err(too_many_points()) } else { Ok(()) }
     }
 
     /// Gives the number of the block's entities.
     fn plot_block(&self, name: &str, placing: Affine, within: &[&'a Entity], plot: &mut Plot<'a>) -> Result<usize> {
-        let Some(block) = self.blocks.get(name) else { return Ok(0) };
+        let Some(block) = self.blocks.get(&name.to_uppercase()) else { return Ok(0) };
         let placing = placing * Affine::translate(-at(&block.base_point).to_vec2());
         block.entities.iter().try_for_each(|entity| self.plot(entity, placing, within, plot))?;
         Ok(block.entities.len())
@@ -367,6 +398,7 @@ impl<'a> Plotter<'a> {
         if matches!(entity.specific, EntityType::RadialDimension(_)) && !words.contains('R') {
             words.insert(0, 'R');
         }
+        plot.points += words.len();
         let text = texts(&words, at(&base.text_mid_point), [0.5; 2], (height, 0.0), placing).into_iter().next();
         plot.stated.extend(text.map(|text| (entity, placing, text)));
         Ok(())

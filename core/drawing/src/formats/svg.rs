@@ -1,8 +1,9 @@
 //! An SVG file as a page.
 
-use cadreview_geometry::{Vec2, decode_text, default_font};
-use cadreview_task::Result;
+use cadreview_geometry::{Vec2, check_xml_limits, decode_text, default_font};
+use cadreview_task::{Code, Error, Result};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
+use usvg::roxmltree;
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{Font, FontData, FontKey, FontResolver, Group, ImageHrefResolver, Node, Paint, Resolvers, Transform, Tree};
 
@@ -32,9 +33,15 @@ impl FontResolver for OneFont {
 pub fn page(bytes: &[u8]) -> Result<Page> {
     // A drawing from a stranger must not make us open other files.
     let image_href = ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..ImageHrefResolver::default() };
-    let tree =
-        Tree::from_str(decode_text(bytes).trim_start(), &Default::default(), &Resolvers { image_href, font: &OneFont })
-            .map_err(|cause| damaged(format!("the SVG file is damaged: {cause}")))?;
+    let text = decode_text(bytes);
+    check_xml_limits(text.trim_start())?;
+    let tree = Tree::from_str(text.trim_start(), &Default::default(), &Resolvers { image_href, font: &OneFont });
+    let tree = tree.map_err(|cause| match cause {
+        usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
+            Error::new(Code::Limit, "with all that it uses, it passes the limit of a million elements, or 1,024 deep")
+        }
+        cause => damaged(format!("the SVG file is damaged: {cause}")),
+    })?;
     let pixels = Vec2::new(tree.size().width().into(), tree.size().height().into());
     let scale = MM_PER_PIXEL * to_paper(pixels * MM_PER_PIXEL);
     let mut canvas = Canvas::new(pixels * scale);

@@ -8,7 +8,7 @@ use cadreview_task::{Code, Error, Result};
 use itertools::Itertools;
 
 use super::dxf_paths::{self, Segment};
-use super::{damaged, decode_text, number, on_line, parse_file, parsed};
+use super::{damaged, decode_text, lines, number, on_line, parse_file, parsed};
 use crate::facets::{direction, turned};
 use crate::flat::{self, Outlines};
 use crate::{Facets, Vec2, limits};
@@ -48,9 +48,13 @@ impl<'a> Entity<'a> {
 
 /// Each entity with the name of its section.
 fn entities(text: &str) -> Result<Vec<(&str, Entity<'_>)>> {
+    if text.starts_with("AutoCAD Binary DXF") {
+        return Err(damaged("OpenSCAD reads only ASCII DXF, and this file is binary"));
+    }
     let mut entities: Vec<(&str, Entity)> = Vec::new();
     let mut section = "";
-    for ((line, code), (_, value)) in text.trim_end().lines().map(str::trim).enumerate().tuples() {
+    for ((line, code), (_, value)) in lines(text.trim_end()).map(str::trim).enumerate().tuples() {
+        limits::records(entities.len() as f64)?;
         match (parsed(Some(code)).map_err(on_line(line))?, entities.last_mut()) {
             (0, _) if value == "EOF" => break,
             (0, _) if value == "ENDSEC" => section = "",
@@ -60,7 +64,9 @@ fn entities(text: &str) -> Result<Vec<(&str, Entity<'_>)>> {
             (_, None) => {}
         }
     }
-    if section.is_empty() {
+    if entities.is_empty() {
+        Err(damaged("it is empty, or is not a DXF file"))
+    } else if section.is_empty() {
         Ok(entities)
     } else {
         Err(damaged(format!("it is cut short in the {section:.40} section")))

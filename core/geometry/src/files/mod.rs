@@ -27,9 +27,9 @@ pub use stl::stl_bytes;
 pub(crate) use surface::surface;
 pub(crate) use svg::svg_outlines;
 pub use three_mf_writer::three_mf_bytes;
+pub use xml::check_xml_limits;
 
-use crate::limits::LARGEST_FILE;
-use crate::{Mesh, Vec3, polyhedron};
+use crate::{Mesh, Vec3, limits, polyhedron};
 
 const MESH_EXTENSIONS: [&str; 5] = ["stl", "obj", "3mf", "off", "amf"];
 
@@ -55,6 +55,7 @@ pub fn read_mesh(path: &Path) -> Result<Mesh> {
     let mut all = Mesh::default();
     objects(path, Layout::Applied)?.into_iter().for_each(|object| all.append(object));
     let all = all.welded();
+    limits::coordinates(all.vertices.iter().flatten()).map_err(in_file(path))?;
     if all.is_empty() { Err(Error::in_file(Code::BadFile, path, "there are no triangles in it")) } else { Ok(all) }
 }
 
@@ -77,17 +78,19 @@ fn objects(path: &Path, layout: Layout) -> Result<Vec<Mesh>> {
 /// Puts the file's name before any error.
 pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let file = File::open(path).map_err(|cause| Error::in_file(Code::Io, path, cause))?;
-    let parsed = read_all(file, Code::Io).and_then(|bytes| parse(&bytes));
-    parsed.map_err(|error| Error::in_file(error.code, path, error.message))
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    let bytes = limits::file_bytes(size).and_then(|()| read_all(file, Code::Io));
+    bytes.and_then(|bytes| parse(&bytes)).map_err(in_file(path))
+}
+
+fn in_file(path: &Path) -> impl Fn(Error) -> Error {
+    move |error| Error::in_file(error.code, path, error.message)
 }
 
 fn read_all(source: impl Read, on_failure: Code) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(|cause| Error::new(on_failure, cause.to_string()))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(Error::new(Code::Limit, format!("it holds more than the limit of {} MB", LARGEST_FILE >> 20)));
-    }
-    Ok(bytes)
+    let (mut source, mut bytes) = (source.take(limits::LARGEST_FILE + 1), Vec::new());
+    source.read_to_end(&mut bytes).map_err(|cause| Error::new(on_failure, cause.to_string()))?;
+    limits::file_bytes(bytes.len() as u64).map(|()| bytes)
 }
 
 /// UTF-8, or what a byte order mark says.
@@ -103,10 +106,15 @@ fn on_line(index: usize) -> impl Fn(Error) -> Error {
     move |error| Error::new(error.code, format!("line {}: {}", index + 1, error.message))
 }
 
+/// They may end in LF, CR LF or CR.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
+}
+
 /// The lines that hold more than a `#` comment, with their indices.
 fn data_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    lines.map(|line| line.split('#').next().unwrap_or_default().trim()).enumerate().filter(|(_, line)| !line.is_empty())
+    let data = lines(text).map(|line| line.split('#').next().unwrap_or_default().trim());
+    data.enumerate().filter(|(_, line)| !line.is_empty())
 }
 
 fn parsed<T: FromStr>(word: Option<&str>) -> Result<T> {
@@ -128,7 +136,11 @@ fn point<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vec3> {
 
 fn indexed_mesh(vertices: Vec<Vec3>, faces: Vec<Vec<u32>>) -> Result<Mesh> {
     if faces.iter().flatten().any(|&index| index as usize >= vertices.len()) {
-        return Err(damaged(format!("a face names a vertex beyond the {} that there are", vertices.len())));
+        return Err(beyond(&vertices));
     }
     polyhedron::from_faces(vertices, faces)
+}
+
+fn beyond(vertices: &[Vec3]) -> Error {
+    damaged(format!("a face names a vertex beyond the {} that there are", vertices.len()))
 }

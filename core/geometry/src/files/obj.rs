@@ -3,7 +3,7 @@
 use cadreview_task::Result;
 
 use super::{damaged, data_lines, indexed_mesh, on_line, parsed, point};
-use crate::Mesh;
+use crate::{Mesh, limits};
 
 pub(super) fn read(text: &str) -> Result<Mesh> {
     let text = text.replace("\\\r\n", " ").replace("\\\n", " ");
@@ -15,6 +15,8 @@ pub(super) fn read(text: &str) -> Result<Mesh> {
             Some("f") => faces.push(face(words, vertices.len()).map_err(on_line(index))?),
             _ => {}
         }
+        limits::vertices(vertices.len() as f64)?;
+        limits::triangles(faces.len() as f64)?;
     }
     indexed_mesh(vertices, faces)
 }

@@ -3,7 +3,7 @@
 use cadreview_task::Result;
 
 use super::{damaged, data_lines, indexed_mesh, on_line, parsed, point};
-use crate::Mesh;
+use crate::{Mesh, limits};
 
 pub(super) fn read(text: &str) -> Result<Mesh> {
     let mut lines = data_lines(text);
@@ -14,7 +14,7 @@ pub(super) fn read(text: &str) -> Result<Mesh> {
     }
     let mut counts = counts.split_whitespace();
     let mut count = || parsed::<u32>(counts.next()).map_err(on_line(index));
-    let (vertex_count, face_count) = (count()?, count()?);
+    let (vertex_count, face_count) = (limits::vertices(count()?.into())?, limits::triangles(count()?.into())?);
 
     let (mut vertices, mut faces) = (Vec::new(), Vec::new());
     for _ in 0..vertex_count {

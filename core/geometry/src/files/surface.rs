@@ -39,8 +39,9 @@ fn picture(bytes: &[u8], invert: bool) -> Result<Heights> {
 fn table(text: &str) -> Result<Heights> {
     let row = |line: &str| line.split_whitespace().map(|word| number(Some(word))).collect::<Result<_>>();
     // Octave writes its header as `#` comments, and MATLAB as `%`.
-    let lines = data_lines(text).filter(|(_, line)| !line.starts_with('%'));
-    lines.map(|(index, line)| row(line).map_err(on_line(index))).collect()
+    let lines = || data_lines(text).filter(|(_, line)| !line.starts_with('%'));
+    check_size(lines().map(|(_, line)| line.split_whitespace().count()).sum(), 1)?;
+    lines().map(|(index, line)| row(line).map_err(on_line(index))).collect()
 }
 
 /// Four triangles to a cell, on a base one unit below the lowest point or at zero.

@@ -109,8 +109,11 @@ fn attribute<T: std::str::FromStr>(node: Node, name: &str) -> Option<T> {
 fn shape(node: Node) -> Result<Outlines> {
     let length = |name| attribute::<Length>(node, name).map_or(0.0, |length| length.number);
     let pair = |x, y| Vec2::new(length(x), length(y));
-    let points =
-        || PointsParser::from(node.attribute("points").unwrap_or_default()).map(|(x, y)| Vec2::new(x, y)).collect();
+    let points = || {
+        let points = PointsParser::from(node.attribute("points").unwrap_or_default()).map(|(x, y)| Vec2::new(x, y));
+        let points: Outline = points.take(limits::MOST_OUTLINE_POINTS as usize + 1).collect();
+        limits::outline_points(points.len() as f64).map(|_| points)
+    };
     let ellipse = |radii: Vec2| {
         unit_circle(ELLIPSE_SEGMENTS).iter().map(|p| p.component_mul(&radii) + pair("cx", "cy")).collect()
     };
@@ -118,8 +121,8 @@ fn shape(node: Node) -> Result<Outlines> {
         "circle" => Ok(vec![ellipse(pair("r", "r"))]),
         "ellipse" => Ok(vec![ellipse(pair("rx", "ry"))]),
         "rect" => Ok(vec![svg_path::rectangle(pair("x", "y"), pair("width", "height"), pair("rx", "ry"))]),
-        "polygon" => Ok(vec![points()]),
-        "polyline" => stroke(node, &points()),
+        "polygon" => Ok(vec![points()?]),
+        "polyline" => stroke(node, &points()?),
         "line" => stroke(node, &vec![pair("x1", "y1"), pair("x2", "y2")]),
         "path" => {
             let mut outlines = Outlines::new();

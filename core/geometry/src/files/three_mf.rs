@@ -24,13 +24,13 @@ struct Object {
 
 pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Vec<Mesh>> {
     let mut archive = xml::archive(bytes)?;
-    let root_name = root_model(&xml::unzipped_text(&mut archive, "_rels/.rels")?)?;
+    let root_name = root_model(&archive.text("_rels/.rels")?)?;
     let is_model = |name: &String| *name == root_name || name.ends_with(".model");
-    let names: Vec<String> = archive.file_names().flatten().map(String::from).filter(is_model).collect();
+    let names: Vec<String> = archive.names().filter(is_model).collect();
     let (mut objects, mut items, mut scale) = (BTreeMap::new(), Vec::new(), 1.0);
     let mut triangle_count = 0;
     for name in &names {
-        let text = xml::unzipped_text(&mut archive, name)?;
+        let text = archive.text(name)?;
         let document = xml::parse(&text)?;
         for node in grandchildren(document.root_element(), "resources", "object") {
             let object = object(node, name)?;
