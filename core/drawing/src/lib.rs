@@ -10,6 +10,7 @@ mod frame;
 mod lettering;
 mod page;
 mod pens;
+mod pictorial;
 mod pieces;
 mod scan;
 mod sheet;

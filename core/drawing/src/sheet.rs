@@ -36,7 +36,7 @@ pub struct Sheet {
     pub has_one_pen: bool,
     /// Whether it has nothing but edges and linear dimensions: no centre lines, sections or leaders.
     pub is_plain: bool,
-    has_frame: bool,
+    pub(crate) has_frame: bool,
 }
 
 impl Sheet {

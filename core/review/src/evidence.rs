@@ -53,7 +53,12 @@ impl Given {
         if is_mesh_file(path) {
             return Ok(Given::of_mesh(path, read_mesh(path)?, tolerance));
         } else if is_drawing_file(path) {
-            return Ok(drawing(read_drawing(path, reader, deadline)?.into()));
+            let sheets = read_drawing(path, reader, deadline)?;
+            let picture = sheets.iter().exactly_one().ok().and_then(Sheet::as_picture);
+            return Ok(match picture.and_then(|picture| Tracing::new(&picture, false, sieve)) {
+                Some(tracing) => Given::of_tracing(path, tracing, tolerance),
+                None => drawing(sheets.into()),
+            });
         }
         let photo = Photo::read(path)?;
         if let Some(sheet) = Sheet::in_picture(&photo, reader)? {
