@@ -105,6 +105,12 @@ impl Program {
     }
 
     pub fn evaluate(&self, deadline: Deadline) -> Result<Evaluation> {
+        let (root, messages) = self.evaluate_aloud(deadline);
+        Ok(Evaluation { root: root?, messages })
+    }
+
+    /// Gives the messages of a run that fails, too.
+    pub fn evaluate_aloud(&self, deadline: Deadline) -> (Result<Node>, Vec<Message>) {
         eval::evaluate(self, deadline)
     }
 

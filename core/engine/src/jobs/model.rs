@@ -21,8 +21,8 @@ pub fn language_options(options: &ModelOptions) -> Options {
 
 /// Runs the program, and passes what it prints on to the host's log.
 pub fn evaluate(program: &Program, deadline: Deadline) -> Result<(Node, Vec<Message>)> {
-    let evaluation = program.evaluate(deadline)?;
-    let messages = evaluation.messages.into_iter().map(|message| match message.kind {
+    let (root, messages) = program.evaluate_aloud(deadline);
+    let messages = messages.into_iter().map(|message| match message.kind {
         MessageKind::Echo => {
             log::info!("ECHO: {}", message.text);
             Message::Echo(message.text)
@@ -32,7 +32,8 @@ pub fn evaluate(program: &Program, deadline: Deadline) -> Result<(Node, Vec<Mess
             Message::Warning(message.text)
         }
     });
-    Ok((evaluation.root, messages.collect()))
+    let messages = messages.collect();
+    Ok((root?, messages))
 }
 
 /// An error names the statement that could not be meshed.

@@ -20,9 +20,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ast::{Expr, Name, Parameter};
 use crate::limits;
-use crate::messages::{MessageKind, Messages};
+use crate::messages::{Message, MessageKind, Messages};
 use crate::name::Symbol;
-use crate::program::{Evaluation, Program};
+use crate::program::Program;
 use crate::value::print::Printer;
 use crate::value::{self, Value};
 pub use call::Bindings;
@@ -95,7 +95,7 @@ enum Root {
     Built(Node),
 }
 
-pub fn evaluate(program: &Program, deadline: Deadline) -> Result<Evaluation, Error> {
+pub fn evaluate(program: &Program, deadline: Deadline) -> (Result<Node, Error>, Vec<Message>) {
     let mut interpreter = Interpreter {
         program,
         variables: Variables::new(),
@@ -137,12 +137,12 @@ pub fn evaluate(program: &Program, deadline: Deadline) -> Result<Evaluation, Err
         interpreter.variables.set(FrameId::PREDEFINED, Symbol::of(name), value);
     }
     let Ok(mut children) = interpreter.run_main_file() else {
-        return Err(interpreter.error.into_inner().expect("only `stop` ends a run early"));
+        return (Err(interpreter.error.into_inner().expect("only `stop` ends a run early")), interpreter.messages.list);
     };
     if let Root::Built(marked) = interpreter.root {
         children = vec![marked];
     }
-    Ok(Evaluation { root: Node::new(Kind::Union, children, Span::default()), messages: interpreter.messages.list })
+    (Ok(Node::new(Kind::Union, children, Span::default())), interpreter.messages.list)
 }
 
 #[inline(always)]
