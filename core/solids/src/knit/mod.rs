@@ -12,7 +12,7 @@ mod seat;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use cadreview_engine::output::{refuse_to_overwrite, write_atomically};
+use cadreview_engine::output::{refuse_to_overwrite, write_together};
 use cadreview_geometry::{stl_bytes, three_mf_bytes};
 use cadreview_inference::Knitter;
 use cadreview_knit::encoding::values;
@@ -190,32 +190,33 @@ pub fn run(request: &Knit, deadline: Deadline, progress: Progress) -> Result<Kni
         found if found < count => Some(format!("the samples gave only {found} different parts that fit")),
         _ => None,
     };
+    let mut files = Vec::new();
     for (part, number) in outcome.parts.iter().zip(1..) {
-        knitted.parts.push(deliver(
-            part,
-            &given,
-            request,
-            request.output.as_deref().map(|output| numbered(output, number)),
-        )?);
+        let Some(output) = request.output.as_deref().map(|output| numbered(output, number)) else {
+            knitted.parts.push(KnittedPart { step: Some(part.step.clone()), ..part.report.clone() });
+            continue;
+        };
+        let (report, bytes) = as_file(part, &given, request, &output)?;
+        knitted.parts.push(report);
+        files.push((output, bytes));
     }
+    write_together(&files)?;
     report::write(request, &given, &outcome.parts, &knitted).map(|()| knitted)
 }
 
-fn deliver(part: &Finished, given: &Given, request: &Knit, output: Option<PathBuf>) -> Result<KnittedPart> {
-    let Some(output) = output else { return Ok(KnittedPart { step: Some(part.step.clone()), ..part.report.clone() }) };
+fn as_file(part: &Finished, given: &Given, request: &Knit, output: &Path) -> Result<(KnittedPart, Vec<u8>)> {
     let mesh = || part.solid.closed_mesh(given::DEFLECTION);
     let mut report = KnittedPart { file: Some(output.display().to_string()), ..part.report.clone() };
-    let bytes = match cadreview_geometry::extension(&output).as_str() {
+    let bytes = match cadreview_geometry::extension(output).as_str() {
         "stl" => stl_bytes(&mesh()?),
         "3mf" => three_mf_bytes(&mesh()?),
         "scad" => {
-            let written = scad::written(part, given, request, &output)?;
+            let written = scad::written(part, given, request, output)?;
             report.parameters = Some(written.parameters);
             written.text.into_bytes()
         }
         "brep" => part.solid.shape.to_brep()?,
         _ => part.step.clone().into_bytes(),
     };
-    write_atomically(&output, &bytes)?;
-    Ok(report)
+    Ok((report, bytes))
 }

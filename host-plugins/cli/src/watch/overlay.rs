@@ -58,6 +58,7 @@ impl Drop for Overlay {
 fn supply(library: &Path) -> io::Result<()> {
     match File::create_new(library) {
         Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Ok(()),
-        file => file?.write_all(LIBRARY_TEXT.as_bytes()),
+        // Half a library would be kept at the next try.
+        file => file?.write_all(LIBRARY_TEXT.as_bytes()).inspect_err(|_| drop(fs::remove_file(library))),
     }
 }
