@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::lexer::{Token, TokenKind, bracketed_path, next_token, unescape};
 use crate::loader::{find, is_font, library_folders};
+use crate::own_folders::OwnFolders;
 use crate::program::Options;
 use crate::source::count_lines;
 
@@ -17,9 +18,11 @@ use crate::source::count_lines;
 const MARKER: &str = "cadreview:";
 /// What `import` and `surface` read, besides meshes.
 const DATA_EXTENSIONS: [&str; 5] = ["dxf", "svg", "png", "dat", "txt"];
+/// Finding that a comment or a path is never closed takes a search to the end of the text.
+const MOST_FAULTS: usize = 100;
 
 pub fn inputs(model: &Path, options: &Options) -> InputList {
-    let libraries = library_folders(&options.library_path);
+    let (libraries, own) = (library_folders(&options.library_path), OwnFolders::of(model));
     let mut list = InputList { files: vec![model.into()], ..InputList::default() };
     let mut seen = FxHashSet::from_iter([real_path(model)]);
     let mut pending = vec![model.to_owned()];
@@ -39,7 +42,11 @@ pub fn inputs(model: &Path, options: &Options) -> InputList {
                     let beside = folder.join(written);
                     let found = find(written, folder, &libraries, options).unwrap_or_else(|| beside.clone());
                     if let Some(overlay) = overlay_behind(&found) {
-                        list.overlay.get_or_insert(overlay);
+                        // The overlay will be written, so elsewhere it needs a library that the user has put there.
+                        let is_installed = found.is_file() && (found != overlay || found != beside);
+                        if is_installed || own.hold(&overlay) {
+                            list.overlay.get_or_insert(overlay);
+                        }
                         continue;
                     }
                     let real = real_path(&found);
@@ -74,7 +81,7 @@ fn data_file(literal: &str, folder: &Path) -> Option<PathBuf> {
 
 /// All tokens and the end. After text that is no token, it goes on with the next line.
 fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let mut offset = Some(0);
+    let (mut offset, mut faults) = (Some(0), 0);
     std::iter::from_fn(move || {
         loop {
             match next_token(text, offset?) {
@@ -82,7 +89,11 @@ fn tokens(text: &str) -> impl Iterator<Item = Token> {
                     offset = (token.kind != TokenKind::End).then_some(token.end);
                     return Some(token);
                 }
-                Err(fault) => offset = Some(text[fault.offset..].find('\n').map_or(text.len(), |n| fault.offset + n)),
+                Err(fault) => {
+                    faults += 1;
+                    let line_end = text[fault.offset..].find('\n').filter(|_| faults < MOST_FAULTS);
+                    offset = Some(line_end.map_or(text.len(), |n| fault.offset + n));
+                }
             }
         }
     })

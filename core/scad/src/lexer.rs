@@ -87,7 +87,14 @@ fn skip_blanks(text: &str, mut offset: usize) -> Parsed<usize> {
             // A no-break space and a byte-order mark.
             [0xc2, 0xa0, ..] => 2,
             [0xef, 0xbb, 0xbf, ..] => 3,
-            [b'/', b'/', ..] => text[offset..].find('\n').unwrap_or(text.len() - offset),
+            [b'/', b'/', ..] => match text[offset..].find('\n') {
+                None if text[offset..].trim_end().contains('\r') => {
+                    let cause = "lines end in CR alone, so OpenSCAD takes all the rest for this comment; \
+                        save the file with LF or CR LF";
+                    return Err(syntax_fault(offset, cause));
+                }
+                end => end.unwrap_or(text.len() - offset),
+            },
             [b'/', b'*', ..] => {
                 4 + text[offset + 2..].find("*/").ok_or_else(|| syntax_fault(offset, "this comment is never closed"))?
             }

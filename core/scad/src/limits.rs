@@ -1,4 +1,4 @@
-//! Where a program is taken to have run away. docs/openscad.md lists these for users.
+//! Where a program is taken to have run away. docs/limits.md lists these for users.
 
 /// A stack on which no program can overflow the parser or the interpreter.
 pub const STACK_BYTES: usize = 256 << 20;

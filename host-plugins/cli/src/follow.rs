@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use cadreview_protocol::request::{Inputs, Request, Review};
 use cadreview_protocol::result::InputList;
-use cadreview_task::{Code, Result, real_path};
+use cadreview_task::{Code, Error, Result, real_path};
 
 use crate::library::{Library, Listener};
 
@@ -78,6 +78,10 @@ impl<'a> Pass<'a> {
         if self.request.references.is_empty() {
             self.request.references = self.inputs.references.iter().map(|named| named.file.clone()).collect();
             self.stamps.0.extend(Stamps::of(&self.request.references).0);
+            // The user may name a pipe, but a program may not: the review would wait on it, or read the terminal.
+            if let Some(odd) = self.request.references.iter().find(|file| file.exists() && !file.is_file()) {
+                return Err(Error::in_file(Code::Io, odd, "it is not a regular file"));
+            }
         }
         Ok(())
     }

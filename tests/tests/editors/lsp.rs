@@ -6,7 +6,7 @@ use cadreview_tests::{Folder, Ran, built, repository};
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::plate::{PROMPT, RIGHT, folder, host, reviewing_engine, signal, wrong};
+use crate::plate::{PROMPT, RIGHT, folder, host, reviewing_engine, signal, stuck_file, wrong};
 
 const COMMENT: &str = "// cadreview: right plate.stl\n";
 
@@ -102,7 +102,8 @@ fn a_missing_reference_is_shown_on_its_comment_until_it_comes() {
 
 #[test]
 fn a_stuck_review_blocks_nothing_and_can_be_cancelled_or_lose_its_engine() {
-    let folder = folder().add_pipe("stuck.stl");
+    let folder = folder();
+    let _stuck = stuck_file(&folder, "stuck.stl");
     let mut client = Client::start(&folder, json!({"window": {"workDoneProgress": true}}));
     let engine = |client: &Client| client.wait_for(|it| reviewing_engine(it["params"]["message"].as_str()?));
     let save = || client.notify("textDocument/didSave", json!({"textDocument": {"uri": client.uri("model.scad")}}));
@@ -135,7 +136,8 @@ fn a_stuck_review_blocks_nothing_and_can_be_cancelled_or_lose_its_engine() {
 
 #[test]
 fn the_server_ends_with_its_editor() {
-    let folder = Folder::with(&[]).add_pipe("stuck.stl");
+    let folder = Folder::with(&[]);
+    let _stuck = stuck_file(&folder, "stuck.stl");
     let mut client = Client::start(&folder, json!({}));
     client.open("model.scad", "cube(1); // cadreview: stuck.stl");
     client.wait_for(|it| reviewing_engine(it["params"]["message"].as_str()?));

@@ -1,5 +1,7 @@
 //! A plate whose hole is in the wrong place, and OpenSCAD's pictures of it.
 
+use std::fs::File;
+use std::os::fd::AsRawFd;
 use std::process::Command;
 use std::time::Duration;
 
@@ -26,6 +28,17 @@ pub fn folder() -> Folder {
     let folder = Folder::with(&[("right.scad", RIGHT)]);
     folder.json(&["render", "right.scad", "-o", "right plate.stl"], 0);
     folder
+}
+
+/// Makes a file that nothing else can open until the result is dropped, or for the system's 45 s.
+pub fn stuck_file(folder: &Folder, name: &str) -> File {
+    let file = File::create(folder.path(name)).unwrap();
+    // SAFETY: the descriptor is open. With no owner, no signal tells of those who wait for the lease.
+    unsafe {
+        assert_eq!(libc::fcntl(file.as_raw_fd(), libc::F_SETLEASE, libc::F_WRLCK), 0);
+        libc::fcntl(file.as_raw_fd(), libc::F_SETOWN, 0);
+    }
+    file
 }
 
 /// A command that finds the system's programs, and keeps its settings in the folder.

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use cadreview_tests::Folder;
 
-use crate::plate::{PROMPT, RIGHT, folder, signal, wrong};
+use crate::plate::{PROMPT, RIGHT, folder, signal, stuck_file, wrong};
 use crate::watcher::Watcher;
 
 /// As most editors do it.
@@ -61,7 +61,8 @@ fn errors_and_missing_files_do_not_end_the_watch() {
 
 #[test]
 fn a_stuck_review_gives_way_to_a_save_and_to_ctrl_c_and_outlives_its_engine() {
-    let folder = folder().add_pipe("stuck.stl");
+    let folder = folder();
+    let _stuck = stuck_file(&folder, "stuck.stl");
     let naming = |reference: &str| save(&folder, "model.scad", format!("// cadreview: {reference}\n{}", wrong()));
     naming("stuck.stl");
     let mut watcher = Watcher::start(&folder, &["model.scad"]);

@@ -12,6 +12,7 @@ mod render;
 pub mod review;
 mod review_dataset;
 mod review_evaluate;
+mod trust;
 
 use cadreview_protocol::request::Request;
 use cadreview_task::{Code, Deadline, Error, Progress, Result};

@@ -9,13 +9,13 @@ use cadreview_protocol::request::{ModelOptions, Review, is_brep_file, is_overlay
 use cadreview_protocol::result::{CloseUp, Edit, Finding, Message, Reviewed, Verdict};
 use cadreview_report::{close_up, review_page};
 use cadreview_review::{Brep, Design, Outcome, Subject, review, review_design, review_solid, spliced};
-use cadreview_scad::{Program, Source};
+use cadreview_scad::{OwnFolders, Program, Source};
 use cadreview_task::{Code, Deadline, Error, Progress, Result};
 
 use super::networks::Advisers;
-use super::{model, overlay, references};
+use super::{model, overlay, references, trust};
 use crate::host;
-use crate::output::{refuse_to_overwrite, write_atomically};
+use crate::output::{refuse_to_overwrite, write_atomically, write_together};
 
 const MOST_REFERENCES: usize = 24;
 
@@ -51,6 +51,8 @@ fn check(request: &Review) -> Result<()> {
     if let Some(path) = request.overlay.as_ref().filter(|path| !is_overlay_file(path)) {
         return Err(Error::in_file(Code::Usage, path, "an overlay's name must end in .cadreview.scad"));
     }
+    trust::refuse_stray_links(request)?;
+    keep_from_fix(request, request.references.iter())?;
     keep_apart(request, [&request.model].into_iter().chain(&request.references).chain(&request.fix))
 }
 
@@ -58,6 +60,11 @@ fn check(request: &Review) -> Result<()> {
 fn keep_apart<'a>(request: &Review, mut others: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     let outputs = || request.report.iter().chain(&request.overlay);
     others.try_for_each(|other| outputs().try_for_each(|output| refuse_to_overwrite(other, output)))
+}
+
+/// The fix may replace the model, and no other input.
+fn keep_from_fix<'a>(request: &Review, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    request.fix.as_ref().map_or(Ok(()), |fix| inputs.try_for_each(|input| refuse_to_overwrite(input, fix)))
 }
 
 pub fn run(request: &Review, read_brep: BrepReader, deadline: Deadline, progress: Progress) -> Result<Reviewed> {
@@ -80,6 +87,7 @@ pub fn run(request: &Review, read_brep: BrepReader, deadline: Deadline, progress
     }
     let program = model::load(&request.model, &request.options)?;
     keep_apart(request, (0..program.file_count()).map(|file| &program.source(file).path))?;
+    keep_from_fix(request, (1..program.file_count()).map(|file| &program.source(file).path))?;
     let (mesher, networks) = (Mesher::default(), advisers.networks());
     let (subject, givens) = rayon::join(|| built(&program, &mesher, deadline), read);
     let (networks, wants_differences) = (networks.as_ref().map(|it| it as _), request.overlay.is_some());
@@ -105,10 +113,14 @@ fn reported(
     if let Some(path) = &request.report {
         let sources =
             program.into_iter().flat_map(|program| (0..program.file_count()).map(|file| program.source(file)));
+        let own = OwnFolders::of(&request.model);
+        let may_quote = |file: &Path| file == request.model || own.hold(file);
+        let sources = sources.filter(|source| may_quote(&source.path));
         let sources: Vec<_> = sources.map(|source| (source.path.display().to_string(), &*source.text)).collect();
+        let shown = trust::quotable(&reviewed, may_quote);
         write_atomically(
             path,
-            review_page(&request.model.display().to_string(), &reviewed, &plates, &sources).as_bytes(),
+            review_page(&request.model.display().to_string(), &shown, &plates, &sources).as_bytes(),
         )?;
         reviewed.written.push(path.display().to_string());
     }
@@ -151,18 +163,22 @@ fn write_fix(program: &Program, output: &Path, includes: bool, reviewed: &mut Re
             (0..program.file_count()).find(|&file| name(file) == change.file).expect("findings are in the program");
         edits.entry(file).or_default().extend(&change.edits);
     }
-    let (chosen, left_out): (Vec<_>, Vec<_>) = edits.into_iter().partition(|(file, _)| *file == 0 || includes);
-    // Every file is checked before any is written.
-    let fixed = chosen.iter().map(|(file, edits)| Ok((*file, fixed_bytes(program.source(*file), edits)?)));
-    for (file, bytes) in fixed.collect::<Result<Vec<_>>>()? {
-        let path = if file == 0 { output } else { &program.source(file).path };
-        write_atomically(path, &bytes)?;
-        reviewed.written.push(path.display().to_string());
-    }
+    let own = OwnFolders::of(&program.source(0).path);
+    let is_own = |file: u32| own.hold(&program.source(file).path);
+    let (chosen, left_out): (Vec<_>, Vec<_>) =
+        edits.into_iter().partition(|(file, _)| *file == 0 || includes && is_own(*file));
+    let path = |file: u32| if file == 0 { output } else { &program.source(file).path };
+    let fixed = chosen.iter().map(|(file, edits)| Ok((path(*file), fixed_bytes(program.source(*file), edits)?)));
+    write_together(&fixed.collect::<Result<Vec<_>>>()?)?;
+    reviewed.written.extend(chosen.iter().map(|(file, _)| path(*file).display().to_string()));
     if !left_out.is_empty() {
         let names: Vec<String> = left_out.iter().map(|(file, _)| name(*file)).collect();
         reviewed.verdict = Verdict::Differs;
-        reviewed.reason = Some(format!("The edits in {} were left out; --fix-includes writes them.", names.join(", ")));
+        let remedy = match left_out.iter().all(|(file, _)| is_own(*file)) {
+            true => "--fix-includes writes them",
+            false => "--fix-includes writes only within the program's folder and the working folder",
+        };
+        reviewed.reason = Some(format!("The edits in {} were left out; {remedy}.", names.join(", ")));
     }
     Ok(())
 }

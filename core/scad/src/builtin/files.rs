@@ -75,6 +75,11 @@ fn measure(
 ) -> Run<Value> {
     interpreter.spend(READING_COST, arguments.at)?;
     let (file, layer) = (path(interpreter, arguments)?, layer(interpreter, arguments)?);
+    // Opening a pipe or a device could wait for ever.
+    if !file.is_file() {
+        interpreter.warn(arguments.at, format_args!("{}: there is no such file", file.display()));
+        return Ok(Value::Undef);
+    }
     let scale = arguments.number("scale").unwrap_or(1.0);
     Ok(read(file, layer.as_deref(), origin(arguments), scale).unwrap_or_else(|error| {
         interpreter.warn(arguments.at, error);
