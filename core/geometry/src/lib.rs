@@ -26,7 +26,7 @@ mod walk;
 
 pub use face::{FaceMesh, FaceSurface, SurfaceKind};
 pub use files::{
-    check_xml_limits, decode_text, dxf_cross, dxf_dimension, extension, is_mesh_file, parse_file, read_mesh, stl_bytes,
+    check_svg_limits, decode_text, dxf_cross, dxf_dimension, extension, is_mesh_file, parse_file, read_mesh, stl_bytes,
     three_mf_bytes,
 };
 pub use mesh::{Bounds, Mesh};

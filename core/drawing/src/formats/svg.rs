@@ -1,6 +1,6 @@
 //! An SVG file as a page.
 
-use cadreview_geometry::{Vec2, check_xml_limits, decode_text, default_font};
+use cadreview_geometry::{Vec2, check_svg_limits, decode_text, default_font};
 use cadreview_task::{Code, Error, Result};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
 use usvg::roxmltree;
@@ -34,7 +34,7 @@ pub fn page(bytes: &[u8]) -> Result<Page> {
     // A drawing from a stranger must not make us open other files.
     let image_href = ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..ImageHrefResolver::default() };
     let text = decode_text(bytes);
-    check_xml_limits(text.trim_start())?;
+    check_svg_limits(text.trim_start())?;
     let tree = Tree::from_str(text.trim_start(), &Default::default(), &Resolvers { image_href, font: &OneFont });
     let tree = tree.map_err(|cause| match cause {
         usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {

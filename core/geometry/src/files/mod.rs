@@ -25,9 +25,9 @@ pub(crate) use dxf::dxf_outlines;
 pub use dxf::{dxf_cross, dxf_dimension};
 pub use stl::stl_bytes;
 pub(crate) use surface::surface;
+pub use svg::check_svg_limits;
 pub(crate) use svg::svg_outlines;
 pub use three_mf_writer::three_mf_bytes;
-pub use xml::check_xml_limits;
 
 use crate::{Mesh, Vec3, limits, polyhedron};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cadreview_task::Result;
+use cadreview_task::{Code, Result};
 use roxmltree::Node;
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, PointsParser, Transform, ViewBox};
 
@@ -46,6 +46,20 @@ pub(crate) fn svg_outlines(path: &Path, dpi: f64, center: bool) -> Result<Outlin
         }
         flat::non_zero(&filled)
     })
+}
+
+/// For another reader, which has no limits and divides an arc the more finely the larger it is. Damage is left to it.
+pub fn check_svg_limits(text: &str) -> Result<()> {
+    let document = match xml::parse(text) {
+        Err(error) if error.code != Code::Limit => return Ok(()),
+        document => document?,
+    };
+    for node in document.descendants() {
+        let radii = ["r", "rx", "ry"].map(|name| attribute::<Length>(node, name).map_or(0.0, |radius| radius.number));
+        limits::coordinates(&radii)?;
+        node.attribute("d").filter(|data| data.contains(['a', 'A'])).map(svg_path::flatten).transpose()?;
+    }
+    Ok(())
 }
 
 /// The map from the drawing's units, with y down, to millimetres with y up.

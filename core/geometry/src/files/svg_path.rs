@@ -52,6 +52,7 @@ pub(super) fn flatten(data: &str) -> Result<Outlines> {
                 match Arc::from_svg_arc(&SvgArc { from, to: end, radii: (rx, ry).into(), x_rotation, large_arc, sweep })
                 {
                     Some(Arc { center, radii, start_angle, sweep_angle, .. }) => {
+                        limits::coordinates(&[radii.x, radii.y])?;
                         let (centre, turn) = (Vec2::new(center.x, center.y), direction(x_axis_rotation));
                         let points = arc(Vec2::new(radii.x, radii.y), start_angle, sweep_angle).skip(1);
                         points.map(|point| centre + turned(point, turn)).collect()

@@ -23,7 +23,7 @@ pub(super) fn too_deep() -> Error {
 }
 
 /// The parser recurses, and expands entities, with no limit on either.
-pub fn check_xml_limits(text: &str) -> Result<()> {
+fn check_limits(text: &str) -> Result<()> {
     let count = |sign: u8| text.bytes().filter(|&byte| byte == sign).count();
     limits::tags(count(b'<') as f64)?;
     let (mut depth, references) = (0_usize, count(b'&') as u64);
@@ -47,7 +47,7 @@ pub fn check_xml_limits(text: &str) -> Result<()> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>> {
-    check_xml_limits(text)?;
+    check_limits(text)?;
     Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..Default::default() }).map_err(damaged)
 }
 

@@ -123,7 +123,7 @@ fn damage_is_named() {
     for (name, bytes, code, cause) in [
         ("a.obj", b"v 0 0 0\nv 1 x 0\n".to_vec(), Code::BadFile, "line 2: expected a number, found `x`"),
         ("a.obj", b"v 0 0 0\nf 1 2 3\n".to_vec(), Code::BadFile, "beyond the 1"),
-        ("a.off", b"OFF 4000000000 1 0\n0 0 nan".to_vec(), Code::BadFile, "finite"),
+        ("a.off", b"OFF 2000000 1 0\n0 0 nan".to_vec(), Code::BadFile, "finite"),
         ("a.3mf", three_mf(2), Code::Limit, "nests deeper"),
         ("a.amf", "<a>".repeat(100_000).into_bytes(), Code::Limit, "nests deeper"),
     ] {
