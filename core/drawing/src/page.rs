@@ -19,6 +19,8 @@ pub struct Page {
     pub(crate) stated: Vec<(Shape, Text)>,
     /// Whether hatching is lost in reading, so that any view may be a section.
     pub(crate) lacks_hatching: bool,
+    /// Whether the file gives its page no size, as one that is meant for a screen need not.
+    pub(crate) lacks_size: bool,
 }
 
 impl Page {

@@ -26,7 +26,8 @@ impl Sheet {
         let edges = solid.map(|line| &line.points[..]).collect_vec();
         let is_measured = self.dimensions.iter().any(|it| !matches!(it.form, Form::Unchecked(_)));
         let is_bare = self.page.scan.is_none() && !self.has_frame && !is_measured;
-        (is_bare && is_slanted(&edges) && has_fork(&edges)).then(|| drawn(&edges, self.page.size))?
+        (is_bare && is_slanted(&edges) && (self.page.lacks_size || has_fork(&edges)))
+            .then(|| drawn(&edges, self.page.size))?
     }
 }
 
@@ -36,7 +37,7 @@ fn is_slanted(edges: &[&[Vec2]]) -> bool {
     level < MOST_LEVEL * edges.iter().map(|edge| length(edge)).sum::<f64>()
 }
 
-/// The outline of a flat part, such as a gear, is slanted too, but is made of closed loops.
+/// The outline of a flat part, such as a gear, is slanted too, but is made of closed loops on a page with a size.
 fn has_fork(edges: &[&[Vec2]]) -> bool {
     let ends = edges.iter().flat_map(|edge| [edge[0], edge[edge.len() - 1]]);
     let ends = RTree::<[f64; 2]>::bulk_load(ends.map(Into::into).collect());

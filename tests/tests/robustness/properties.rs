@@ -26,12 +26,14 @@ fn motion(rng: &mut Rng) -> Mat4 {
 
 #[test]
 fn a_model_matches_its_own_render() {
-    for seed in SEEDS {
-        let folder = Folder::with(&[("model.scad", &generate(seed).0)]);
+    // These two show nothing but their outlines.
+    let smooth = ["sphere(10, $fn = 64);", "cylinder(h = 30, d1 = 20, d2 = 0, $fn = 48);"];
+    for program in SEEDS.map(|seed| generate(seed).0).chain(smooth.map(String::from)) {
+        let folder = Folder::with(&[("model.scad", &program)]);
         for output in ["own.stl", "own.png", "own.svg"] {
             folder.json(&["render", "model.scad", "-o", output], 0);
             let result = folder.run(&[&["review", "--json", "model.scad", output], &PATIENCE[..]].concat()).json();
-            assert_eq!(result["verdict"], "match", "seed {seed}, {output}: {}", result["reason"]);
+            assert_eq!(result["verdict"], "match", "{output} of {program}: {}", result["reason"]);
         }
     }
 }

@@ -3,7 +3,7 @@
 use cadreview_geometry::{Vec2, check_svg_limits, decode_text, default_font};
 use cadreview_task::{Code, Error, Result};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
-use usvg::roxmltree;
+use usvg::roxmltree::{self, Document, ParsingOptions};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{Font, FontData, FontKey, FontResolver, Group, ImageHrefResolver, Node, Paint, Resolvers, Transform, Tree};
 
@@ -35,18 +35,25 @@ pub fn page(bytes: &[u8]) -> Result<Page> {
     let image_href = ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..ImageHrefResolver::default() };
     let text = decode_text(bytes);
     check_svg_limits(text.trim_start())?;
-    let tree = Tree::from_str(text.trim_start(), &Default::default(), &Resolvers { image_href, font: &OneFont });
-    let tree = tree.map_err(|cause| match cause {
-        usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
-            Error::new(Code::Limit, "with all that it uses, it passes the limit of a million elements, or 1,024 deep")
-        }
-        cause => damaged(format!("the SVG file is damaged: {cause}")),
-    })?;
+    let options = ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = Document::parse_with_options(text.trim_start(), options).map_err(|cause| refusal(cause.into()))?;
+    let resolvers = Resolvers { image_href, font: &OneFont };
+    let tree = Tree::from_xmltree(&document, &Default::default(), &resolvers).map_err(refusal)?;
     let pixels = Vec2::new(tree.size().width().into(), tree.size().height().into());
     let scale = MM_PER_PIXEL * to_paper(pixels * MM_PER_PIXEL);
     let mut canvas = Canvas::new(pixels * scale);
     draw(tree.root(), Affine::scale(scale), &mut canvas);
+    canvas.page.lacks_size = !document.root_element().has_attribute("width");
     canvas.finish()
+}
+
+fn refusal(cause: usvg::Error) -> Error {
+    match cause {
+        usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
+            Error::new(Code::Limit, "with all that it uses, it passes the limit of a million elements, or 1,024 deep")
+        }
+        cause => damaged(format!("the SVG file is damaged: {cause}")),
+    }
 }
 
 fn affine(Transform { sx, kx, ky, sy, tx, ty }: Transform) -> Affine {
