@@ -21,6 +21,7 @@
 #include <TopoDS.hxx>
 #include <XCAFDoc_DocumentTool.hxx>
 #include <XCAFDoc_ShapeTool.hxx>
+#include <cstring>
 #include <mutex>
 #include <sstream>
 
@@ -98,11 +99,15 @@ void refuse_damage(const Handle(StepData_StepModel) &model) {
     // What is half parsed has null members, on which the transfer crashes. A missing name does no harm.
     for (int entity = 1; entity <= model->NbEntities(); entity++) {
         const Handle(Interface_Check) &check = model->Check(entity, true);
-        for (int n = 1; n <= check->NbFails(); n++) {
-            const std::string fail = check->CFail(n);
-            if (shapes_the_part(model->Value(entity)) && fail.find("not a quoted String") == std::string::npos)
-                throw std::runtime_error("#" + std::to_string(model->IdentLabel(model->Value(entity))) + ": " + fail);
-        }
+        const auto refuse = [&](const std::string &cause) {
+            if (shapes_the_part(model->Value(entity)))
+                throw std::runtime_error("#" + std::to_string(model->IdentLabel(model->Value(entity))) + ": " + cause);
+        };
+        for (int n = 1; n <= check->NbFails(); n++)
+            if (!std::strstr(check->CFail(n), "not a quoted String")) refuse(check->CFail(n));
+        // Decimal commas make these, and the reader keeps the first three.
+        for (int n = 1; n <= check->NbWarnings(); n++)
+            if (std::strstr(check->CWarning(n), "More than 3 coordinates")) refuse("it has more than 3 coordinates");
     }
 }
 

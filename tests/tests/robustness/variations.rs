@@ -33,8 +33,10 @@ fn step_in_any_case_order_and_layout() {
 #[test]
 fn step_geometry_that_does_not_parse_is_refused() {
     let step = drilled(8.0).to_step().unwrap();
-    // A decimal comma, and a parameter left out.
-    for variant in [step.replace(",4.);", ",4,0);"), step.replacen("VECTOR('',", "VECTOR(", 1)] {
+    // Decimal commas, and a parameter left out.
+    for variant in
+        [step.replace(",4.);", ",4,0);"), step.replace("(-20.,", "(-20,0,"), step.replacen("VECTOR('',", "VECTOR(", 1)]
+    {
         Folder::with(&[("part.step", &variant)]).error(&["faces", "part.step"], "bad_file", "the file is damaged");
     }
 }
