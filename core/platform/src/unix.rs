@@ -1,12 +1,12 @@
 //! Linux and macOS.
 
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, CString, OsStr};
 use std::fs::{self, File};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 pub use std::os::unix::process::parent_id as parent;
@@ -113,4 +113,27 @@ pub fn copy_access(original: &Path, file: &File) -> io::Result<()> {
     let _ = fchown(file, None, Some(original.gid()));
     let _ = fchown(file, Some(original.uid()), None);
     file.set_permissions(original.permissions())
+}
+
+/// Where a process finds its own open files by number, on Linux.
+const OWN_FILES: &str = "/proc/self/fd";
+
+/// A new file in `folder` that vanishes unless it is given a name. Only Linux has them, and not on every drive.
+pub fn unnamed_file(folder: &Path) -> Option<File> {
+    let flags = cfg_select! {
+        target_os = "linux" => { Some(libc::O_TMPFILE) }
+        _ => { None }
+    };
+    let flags = flags.filter(|_| Path::new(OWN_FILES).is_dir())?;
+    File::options().write(true).custom_flags(flags).open(folder).ok()
+}
+
+/// For an [`unnamed_file`]. It fails if the name is taken.
+pub fn give_name(file: &File, name: &Path) -> io::Result<()> {
+    let from = CString::new(format!("{OWN_FILES}/{}", file.as_raw_fd()))?;
+    let to = CString::new(name.as_os_str().as_bytes())?;
+    // SAFETY: both strings outlive the call.
+    let status =
+        unsafe { libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW) };
+    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cadreview_task::Result;
+use cadreview_task::{Code, Result};
 use roxmltree::Node;
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, PointsParser, Transform, ViewBox};
 
@@ -46,6 +46,20 @@ pub(crate) fn svg_outlines(path: &Path, dpi: f64, center: bool) -> Result<Outlin
         }
         flat::non_zero(&filled)
     })
+}
+
+/// For another reader, which has no limits and divides an arc the more finely the larger it is. Damage is left to it.
+pub fn check_svg_limits(text: &str) -> Result<()> {
+    let document = match xml::parse(text) {
+        Err(error) if error.code != Code::Limit => return Ok(()),
+        document => document?,
+    };
+    for node in document.descendants() {
+        let radii = ["r", "rx", "ry"].map(|name| attribute::<Length>(node, name).map_or(0.0, |radius| radius.number));
+        limits::coordinates(&radii)?;
+        node.attribute("d").filter(|data| data.contains(['a', 'A'])).map(svg_path::flatten).transpose()?;
+    }
+    Ok(())
 }
 
 /// The map from the drawing's units, with y down, to millimetres with y up.
@@ -109,8 +123,11 @@ fn attribute<T: std::str::FromStr>(node: Node, name: &str) -> Option<T> {
 fn shape(node: Node) -> Result<Outlines> {
     let length = |name| attribute::<Length>(node, name).map_or(0.0, |length| length.number);
     let pair = |x, y| Vec2::new(length(x), length(y));
-    let points =
-        || PointsParser::from(node.attribute("points").unwrap_or_default()).map(|(x, y)| Vec2::new(x, y)).collect();
+    let points = || {
+        let points = PointsParser::from(node.attribute("points").unwrap_or_default()).map(|(x, y)| Vec2::new(x, y));
+        let points: Outline = points.take(limits::MOST_OUTLINE_POINTS as usize + 1).collect();
+        limits::outline_points(points.len() as f64).map(|_| points)
+    };
     let ellipse = |radii: Vec2| {
         unit_circle(ELLIPSE_SEGMENTS).iter().map(|p| p.component_mul(&radii) + pair("cx", "cy")).collect()
     };
@@ -118,8 +135,8 @@ fn shape(node: Node) -> Result<Outlines> {
         "circle" => Ok(vec![ellipse(pair("r", "r"))]),
         "ellipse" => Ok(vec![ellipse(pair("rx", "ry"))]),
         "rect" => Ok(vec![svg_path::rectangle(pair("x", "y"), pair("width", "height"), pair("rx", "ry"))]),
-        "polygon" => Ok(vec![points()]),
-        "polyline" => stroke(node, &points()),
+        "polygon" => Ok(vec![points()?]),
+        "polyline" => stroke(node, &points()?),
         "line" => stroke(node, &vec![pair("x1", "y1"), pair("x2", "y2")]),
         "path" => {
             let mut outlines = Outlines::new();

@@ -86,3 +86,11 @@ pub fn copy_access(original: &Path, file: &File) -> io::Result<()> {
         checked(SetKernelObjectSecurity(handle.as_raw_handle(), DACL_SECURITY_INFORMATION, descriptor))
     }
 }
+
+pub fn unnamed_file(_folder: &Path) -> Option<File> {
+    None
+}
+
+pub fn give_name(_file: &File, _name: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
