@@ -1,4 +1,7 @@
-"""Times a plain DDPM loop in PyTorch beside `cadreview`'s sampling, with the same network and number of samples."""
+"""Times a plain DDPM loop in PyTorch beside `cadreview`'s sampling, with the same network and number of samples.
+
+It prints seconds as JSON. `seconds` itself is for DDPM's usual 1,000 steps.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,7 @@ from .network import SIZES, Network
 # Those of `Settings` in core/knit.
 SAMPLES = 96
 STEPS = 10
-CASES = 20
+CASES = 7
 
 
 def clean_sample(layout: Layout, output: Tensor) -> Tensor:
@@ -59,15 +62,15 @@ def main() -> None:
     size = json.loads((Path(__file__).parents[1] / "knit/manifest.json").read_text())["training"]["size"]
     with tempfile.TemporaryDirectory() as folder:
         cadreview("dataset", "-o", folder, "--generate", 1, "--pairs", CASES)
-        for name, options in (("unguided", ["--without", "guidance"]), ("guided", [])):
-            took = cadreview("evaluate", Path(folder, "pairs"), "--device", "cpu", *options)["sampling_seconds"]
-            print(f"{took:7.3f} s  cadreview, {name}")
+        evaluate = ["evaluate", Path(folder, "pairs"), "--device", "cpu"]
+        figures = {"cadreview": cadreview(*evaluate)["sampling_seconds"]}
         samples = Samples(Path(folder, "validation"), cpu)
     # The time does not depend on the weights.
     network, language = Network(samples.layout, SIZES[size]).eval(), Batched(cpu)
-    for steps, cases in ((STEPS, CASES), (1000, 1)):
+    for name, steps, cases in (("same_steps", STEPS, CASES), ("seconds", 1000, 1)):
         times = [seconds(network, language, samples.take(torch.tensor([row])), steps) for row in range(cases)]
-        print(f"{statistics.median(times):7.3f} s  PyTorch, {steps} steps")
+        figures[name] = statistics.median(times)
+    print(json.dumps(figures))
 
 
 if __name__ == "__main__":

@@ -14,14 +14,16 @@ from functools import partial
 from pathlib import Path
 from typing import Callable
 
-from . import inputs
+from . import inputs, peers
 from .features import Case, cases
 from .interfaces import INTERFACES, c_host, compile_c_host
-from .measure import Run
+from .measure import Run, run
+from .places import COMMAND
 from .watching import reviews
 
 #: In seconds. A run that takes longer varies little, and is not repeated.
-STEADY = 2.0
+STEADY = 1.5
+NEEDS_FILES = rb"\b((include|use)\s*<|(import|surface|text)\s*\()"
 
 
 def row(*cells: object) -> None:
@@ -35,22 +37,22 @@ def head(*titles: str) -> None:
 
 
 def figure(number: float) -> str:
-    return f"{number:.0f}" if number >= 10 else f"{number:#.2g}"
+    return f"{number:.0f}" if number >= 9.95 else f"{number:#.2g}"
 
 
 def median(measure: Callable[[], Run | None], repeats: int) -> Run | None:
     runs: list[Run] = []
-    while len(runs) < repeats and all(run.seconds < STEADY for run in runs):
+    while len(runs) < repeats and all(each.seconds < STEADY for each in runs):
         shutil.rmtree("out", ignore_errors=True)
-        if not (run := measure()):
+        if not (done := measure()):
             return None
-        runs.append(run)
+        runs.append(done)
     return sorted(runs)[len(runs) // 2]
 
 
-def outcome(run: Run) -> str:
+def outcome(done: Run) -> str:
     """Shows that the work was really done."""
-    result = run.answer()
+    result = done.answer()
     counted = next((name for name in ("contacts", "parts", "blocks") if name in result), None)
     return f"{len(result[counted])} {counted}" if counted else str(result.get("verdict", ""))
 
@@ -62,16 +64,16 @@ def time_features(chosen: Iterable[Case], repeats: int, with_peers: bool) -> Non
         for case in sizes:
             runs = [median(partial(interface, case.request), repeats) for interface in INTERFACES.values()]
             command = next(filter(None, runs))
-            peers = {name: peer() for name, peer in case.peers.items() if with_peers}
-            bound = {name: ">" * peer.is_cut_short for name, peer in peers.items()}
+            rivals = {name: peer() for name, peer in case.peers.items() if with_peers}
+            bound = {name: ">" * peer.is_cut_short for name, peer in rivals.items()}
             row(
                 feature,
                 case.size,
-                *(figure(run.seconds) if run else "" for run in runs),
+                *(figure(each.seconds) if each else "" for each in runs),
                 f"{command.megabytes:.0f}",
                 figure(command.seconds / usual.seconds) if usual else "",
-                "; ".join(f"{name} {bound[name]}{figure(peer.seconds)}" for name, peer in peers.items()),
-                "; ".join(bound[name] + figure(peer.seconds / command.seconds) for name, peer in peers.items()),
+                "; ".join(f"{name} {bound[name]}{figure(peer.seconds)}" for name, peer in rivals.items()),
+                "; ".join(bound[name] + figure(peer.seconds / command.seconds) for name, peer in rivals.items()),
                 outcome(command),
             )
             usual = command
@@ -83,7 +85,7 @@ def time_boundary(chosen: Iterable[Case], repeats: int) -> None:
         answers = [c_host(case.request).answer() for _ in range(repeats)]
         whole = statistics.median(answer["seconds"] for answer in answers)
         added = statistics.median(answer["seconds"] - answer["job_seconds"] for answer in answers)
-        row(case.feature, figure(whole), figure(whole - added), f"{added / max(whole - added, 1e-9):.1%}")
+        row(case.feature, figure(whole), figure(whole - added), f"{added / (whole - added):.1%}")
 
 
 def time_watch(chosen: Iterable[Case]) -> None:
@@ -97,6 +99,20 @@ def time_watch(chosen: Iterable[Case]) -> None:
         row(case.feature, case.size, f"{figure(first)}, {verdict}", *cells)
 
 
+def time_programs(folder: Path) -> None:
+    """Those that both can build from one file and with no fonts."""
+    plain = [file for file in sorted(folder.rglob("*.scad")) if not re.search(NEEDS_FILES, file.read_bytes())]
+    ratios = []
+    for file, theirs in zip(plain, peers.manifold_times(*plain)):
+        ours = theirs and median(partial(run, COMMAND, "render", file, "-o", "out.stl"), 3)
+        if theirs and ours:
+            ratios.append((theirs / ours.seconds, file.name))
+    head("Programs", "Speed-up over OpenSCAD with Manifold", "Below 2", "Least")
+    least = ", ".join(f"{figure(ratio)} ({name})" for ratio, name in sorted(ratios)[:3])
+    mean = statistics.geometric_mean(ratio for ratio, _ in ratios)
+    row(len(ratios), figure(mean), sum(ratio < 2 for ratio, _ in ratios), least)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmark", description=__doc__)
     parser.add_argument("features", nargs="?", default="", help="a regular expression that chooses among them")
@@ -104,17 +120,22 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="runs, of which the median counts")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--folder", type=Path, help="where to keep the inputs, or find them")
+    parser.add_argument("--programs", type=Path, help="time `render` on the programs under this folder instead")
     options = parser.parse_args()
+    programs = options.programs and options.programs.resolve()
     with tempfile.TemporaryDirectory() as temporary:
         (options.folder or Path(temporary)).mkdir(exist_ok=True)
         os.chdir(options.folder or temporary)
+        if programs:
+            return time_programs(programs)
         if not any(Path().iterdir()):
             inputs.write(options.seed)
         compile_c_host()
         chosen = [case for case in cases() if re.search(options.features, case.feature)]
         print("Times are in seconds.")
         time_features(chosen, options.repeats, not options.no_peers)
-        time_boundary([case for case in chosen[1::2] if case.request["job"] == "review"], options.repeats)
+        usual = [next(sizes) for _, sizes in itertools.groupby(chosen, lambda case: case.feature)]
+        time_boundary([case for case in usual if case.request["job"] == "review"], options.repeats)
         time_watch(case for case in chosen if case.request["job"] == "review" and case.size.endswith("blocks"))
 
 

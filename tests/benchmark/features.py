@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, Callable, NamedTuple
 
@@ -15,7 +15,7 @@ class Case(NamedTuple):
     feature: str
     size: str
     request: dict[str, Any]
-    peers: dict[str, Callable[[], Run]]
+    peers: Mapping[str, Callable[[], Run]]
 
 
 def _review(feature: str, size: str, model: str, references: list[str], pixels: str = PIXELS[0]) -> Case:
@@ -37,7 +37,7 @@ def cases() -> Iterator[Case]:
             "OpenSCAD": partial(peers.openscad, file, "peer.stl"),
             "OpenSCAD with Manifold": partial(peers.openscad_manifold, file),
         }
-        yield Case("render", f"{n} blocks", {"job": "render", "model": file, "output": "out.stl"}, dict(builders))
+        yield Case("render", f"{n} blocks", {"job": "render", "model": file, "output": "out.stl"}, builders)
     for n in BLOCKS:
         yield _review("review, screenshots", f"{n} blocks", f"wrong{n}.scad", _pictures(f"right{n}"))
     for pixels, stem in zip(PIXELS, [f"right{BLOCKS[0]}", "large"]):
@@ -53,11 +53,11 @@ def cases() -> Iterator[Case]:
     for n in SOLIDS:
         file = f"assembly{n}.step"
         distances = {"OpenCASCADE's distances": partial(peers.face_distances, file)}
-        yield Case("contacts", f"{n} solids", {"job": "contacts", "parts": [file]}, dict(distances))
+        yield Case("contacts", f"{n} solids", {"job": "contacts", "parts": [file]}, distances)
     for n in HOLES:
         order = {"points": [[2, 2, 0]], "prompt": "4 mm backing plate with holes for the screws", "output": "out.step"}
         sampler = {"DDPM in PyTorch": peers.pytorch_diffusion}
-        yield Case("knit", f"{n} holes", {"job": "knit", "part": f"bracket{n}.step", **order}, dict(sampler))
+        yield Case("knit", f"{n} holes", {"job": "knit", "part": f"bracket{n}.step", **order}, sampler)
     for n in (500, 5000):
         yield Case("knit dataset", f"{n} pairs", {"job": "dataset", "output": "out", "generate": n}, {})
     for n in (1, 10):

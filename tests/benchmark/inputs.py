@@ -19,7 +19,7 @@ def write(seed: int) -> None:
     """Into the current folder."""
     for blocks in BLOCKS:
         Path(f"right{blocks}.scad").write_text(fixture_plate(blocks, seed))
-        Path(f"wrong{blocks}.scad").write_text(fixture_plate(blocks, seed, slip=5))
+        Path(f"wrong{blocks}.scad").write_text(fixture_plate(blocks, seed, slip=9))
         run(COMMAND, "render", f"right{blocks}.scad", "-o", f"right{blocks}.stl")
         pictures(f"right{blocks}.scad", f"right{blocks}", PIXELS[0])
     pictures(f"right{BLOCKS[0]}.scad", "large", PIXELS[1])

@@ -48,7 +48,8 @@ def run(*command: object, patience: float = 600, **variables: str) -> Run:
         seconds = time.perf_counter() - started
         timer.cancel()
         process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0), log.seek(0)
+        output.seek(0)
+        log.seek(0)
         # A review that finds a difference ends with 1.
         if process.returncode not in (0, 1) and seconds < patience:
             raise RuntimeError(f"{command} failed: {output.read()[-2000:]}{log.read()[-2000:]}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from functools import cache
 
@@ -20,15 +21,22 @@ def openscad(model: str, output: str) -> Run:
     return run("openscad", "-o", output, model, patience=PATIENCE)
 
 
+def manifold_times(*models: object) -> list[float | None]:
+    times: list[float | None] = run("node", HERE / "hosted" / "manifold.mjs", WASM, *models).answer()
+    return times
+
+
 def openscad_manifold(model: str) -> Run:
-    return _own_time(run("node", HERE / "hosted" / "manifold.mjs", WASM, model, patience=PATIENCE))
+    return Run(manifold_times(model)[0] or math.nan, 0, "")
 
 
 @cache
 def pictures(model: str, stem: str, pixels: str) -> Run:
     """OpenSCAD's preview from three sides, which a person would look at to review the program."""
     view = ["--viewall", "--autocenter", "--imgsize", pixels.replace("x", ",")]
-    runs = [run("openscad", "-o", f"{stem}-{turn}.png", f"--camera=0,0,0,55,0,{turn},0", *view, model) for turn in TURNS]
+    runs = [
+        run("openscad", "-o", f"{stem}-{turn}.png", f"--camera=0,0,0,55,0,{turn},0", *view, model) for turn in TURNS
+    ]
     return Run(sum(each.seconds for each in runs), max(each.megabytes for each in runs), "")
 
 

@@ -20,12 +20,8 @@ def reviews(texts: list[str], references: list[str]) -> Iterator[tuple[float, st
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as watch:
         try:
             for following in [*texts[1:], None]:
-                lines = []
-                for line in watch.stdout or []:
-                    lines.append(line)
-                    if line.rstrip() == "}" or line.startswith('{"'):
-                        break
-                yield time.perf_counter() - started, json.loads("".join(lines))["verdict"]
+                result = next(iter(watch.stdout or []))
+                yield time.perf_counter() - started, json.loads(result)["verdict"]
                 if following is not None:
                     time.sleep(0.3)
                     started = time.perf_counter()

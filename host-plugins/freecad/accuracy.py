@@ -1,6 +1,6 @@
 """Changes one dimension at a time in real documents, and sees whether a review against the original restores it.
 
-Run as `SEED=1 CASES=40 REFERENCE=step DOCUMENTS=list.txt freecadcmd benchmark.py`, with the workbench installed.
+Run as `SEED=1 CASES=40 REFERENCE=step DOCUMENTS=list.txt freecadcmd accuracy.py`, with the workbench installed.
 `list.txt` names one document a line, and the reference is `step` or `drawing`.
 """
 
