@@ -10,13 +10,12 @@ import shutil
 import statistics
 import tempfile
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from typing import Callable
 
 from . import inputs, peers
 from .features import Case, cases
-from .interfaces import INTERFACES, c_host, compile_c_host
+from .interfaces import INTERFACES, Request, arguments, c_host, compile_c_host
 from .measure import Run, run
 from .places import COMMAND
 from .watching import reviews
@@ -40,11 +39,17 @@ def figure(number: float) -> str:
     return f"{number:.0f}" if number >= 9.95 else f"{number:#.2g}"
 
 
-def median(measure: Callable[[], Run | None], repeats: int) -> Run | None:
+def cleared(request: Request) -> Request:
+    """With its output out of the way. A dataset would go on from what is there."""
+    shutil.rmtree("out", ignore_errors=True)
+    Path(request.get("output", "out")).unlink(missing_ok=True)
+    return request
+
+
+def median(interface: Callable[[Request], Run | None], request: Request, repeats: int) -> Run | None:
     runs: list[Run] = []
     while len(runs) < repeats and all(each.seconds < STEADY for each in runs):
-        shutil.rmtree("out", ignore_errors=True)
-        if not (done := measure()):
+        if not (done := interface(cleared(request))):
             return None
         runs.append(done)
     return sorted(runs)[len(runs) // 2]
@@ -62,7 +67,7 @@ def time_features(chosen: Iterable[Case], repeats: int, with_peers: bool) -> Non
     for feature, sizes in itertools.groupby(chosen, lambda case: case.feature):
         usual = None
         for case in sizes:
-            runs = [median(partial(interface, case.request), repeats) for interface in INTERFACES.values()]
+            runs = [median(interface, case.request, repeats) for interface in INTERFACES.values()]
             command = next(filter(None, runs))
             rivals = {name: peer() for name, peer in case.peers.items() if with_peers}
             bound = {name: ">" * peer.is_cut_short for name, peer in rivals.items()}
@@ -102,15 +107,17 @@ def time_watch(chosen: Iterable[Case]) -> None:
 def time_programs(folder: Path) -> None:
     """Those that both can build from one file and with no fonts."""
     plain = [file for file in sorted(folder.rglob("*.scad")) if not re.search(NEEDS_FILES, file.read_bytes())]
-    ratios = []
+    ratios: dict[str, list[float]] = {"Neither's": [], "Ours alone": []}
     for file, theirs in zip(plain, peers.manifold_times(*plain)):
-        ours = theirs and median(partial(run, COMMAND, "render", file, "-o", "out.stl"), 3)
-        if theirs and ours:
-            ratios.append((theirs / ours.seconds, file.name))
-    head("Programs", "Speed-up over OpenSCAD with Manifold", "Below 2", "Least")
-    least = ", ".join(f"{figure(ratio)} ({name})" for ratio, name in sorted(ratios)[:3])
-    mean = statistics.geometric_mean(ratio for ratio, _ in ratios)
-    row(len(ratios), figure(mean), sum(ratio < 2 for ratio, _ in ratios), least)
+        if theirs:
+            request = {"job": "render", "model": str(file), "output": "out.stl"}
+            jobs = (c_host(cleared(request)).answer()["job_seconds"] for _ in range(3))
+            ratios["Neither's"].append(theirs / statistics.median(jobs))
+            commands = (run(COMMAND, *arguments(cleared(request))).seconds for _ in range(3))
+            ratios["Ours alone"].append(theirs / statistics.median(commands))
+    head("Start-up counted", "Programs", "Speed-up over OpenSCAD with Manifold", "Least", "Below 2")
+    for name, each in ratios.items():
+        row(name, len(each), figure(statistics.geometric_mean(each)), figure(min(each)), sum(it < 2 for it in each))
 
 
 def main() -> None:

@@ -6,8 +6,10 @@ use std::sync::{Arc, OnceLock};
 use cadreview_platform::NAMES;
 use cadreview_protocol::request::Device;
 use cadreview_task::{Code, Error, Result};
+use log::Level;
 use ort::environment::Environment;
 use ort::ep::{CUDA, ExecutionProvider};
+use ort::logging::LogLevel;
 use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
 
@@ -40,7 +42,10 @@ fn environment() -> Result<&'static Environment> {
             Error::in_file(Code::Engine, &library(), format!("cannot load ONNX Runtime; {advice}: {cause}"))
         })?;
         // Its own logger prints on the host's standard error, also what we get as an error and deal with.
-        let logger = Arc::new(|_, _: &str, _: &str, _: &str, text: &str| log::debug!("ONNX Runtime: {text}"));
+        let logger = Arc::new(|level, _: &str, _: &str, _: &str, text: &str| {
+            let is_trouble = !matches!(level, LogLevel::Verbose | LogLevel::Info);
+            log::log!(if is_trouble { Level::Debug } else { Level::Trace }, "ONNX Runtime: {text}");
+        });
         builder.with_telemetry(false).with_logger(logger).build().map_err(failed)
     };
     LOADED.get_or_init(load).as_ref().map_err(Error::clone)

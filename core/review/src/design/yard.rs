@@ -101,11 +101,9 @@ impl<'r> Yard<'_, 'r> {
     pub fn attempt(&self, from: &Build<'r>, (number, value): (usize, f64), views: &[View<'r>]) -> Option<Build<'r>> {
         let values = from.with(number, value);
         let brep = self.shelf.rebuilt(&values, number)?;
-        let (model, as_it_is) = (&brep.model, views.iter().map(|view| view.unmoved().sighting(&brep.model)));
-        let mut lineup = Lineup(as_it_is.collect());
-        if !lineup.matches() || !lineup.has_shape() {
-            lineup = Lineup::follow(views, model, true);
-        }
+        let (model, has_shape) = (&brep.model, from.lineup.has_shape());
+        let unmoved = has_shape.then(|| Lineup(views.iter().map(|view| view.unmoved().sighting(model)).collect()));
+        let mut lineup = unmoved.filter(Lineup::matches).unwrap_or_else(|| Lineup::follow(views, model, true));
         if lineup.agreement() < 0.85 || lineup.wrong() < 0.7 * from.lineup.wrong() {
             lineup = lineup.glimpsed(self.spares, model).settled(self.spares, model);
         }
