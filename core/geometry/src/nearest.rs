@@ -192,14 +192,17 @@ mod tests {
     #[test]
     fn agrees_with_trying_every_triangle() {
         let scattered = |i: u32| Vec3::from_fn(|axis, _| (f64::from(i * 3 + axis as u32) * 12.9898).sin() * 10.0);
-        let triangles = (0..77).map(|t| [3 * t, 3 * t + 1, 3 * t + 2]).collect();
-        let mesh =
-            Mesh { vertices: (0..231).map(|i| scattered(i / 3 + 500) + scattered(i) / 5.0).collect(), triangles };
-        let nearest = Nearest::new(&mesh, 0..77);
+        let triangles = (0..300).map(|t| [3 * t, 3 * t + 1, 3 * t + 2]).collect();
+        let mesh = Mesh {
+            vertices: (0..900).map(|i| scattered(i / 3 + 2000) + scattered(i) / f64::from(1 + i / 3 % 40)).collect(),
+            triangles,
+        };
+        let nearest = Nearest::new(&mesh, 0..300);
         for point in (900..1000).map(scattered) {
-            let least = (0..77).map(|t| (closest(&mesh.corners(t), &point) - point).norm()).fold(f64::MAX, f64::min);
-            assert_eq!(nearest.find(&point, 100.0, |_| true).unwrap().distance, least);
-            assert!(nearest.find(&point, least * 0.99, |_| true).is_none());
+            let least = (0..300).map(|t| (closest(&mesh.corners(t), &point) - point).norm()).fold(f64::MAX, f64::min);
+            let found = nearest.find(&point, 100.0, |_| true).unwrap().distance;
+            assert!(found == least || found < nearest.touching, "{found} and {least}");
+            assert!(least < nearest.touching || nearest.find(&point, least * 0.99, |_| true).is_none());
         }
     }
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use cadreview_geometry::Node;
+use cadreview_geometry::{Node, Vec3};
 use cadreview_scad::Program;
 use itertools::Itertools;
 
@@ -16,6 +16,7 @@ use crate::lineup::Lineup;
 use crate::model::Model;
 use crate::opening::{Built, Opening};
 use crate::outcome::Standing;
+use crate::parts::{only_in, parts};
 use crate::reference::Shot;
 use crate::restore::Revision;
 use crate::search::{Fix, State};
@@ -62,9 +63,23 @@ fn edits_of<'a>(leads: impl IntoIterator<Item = &'a Restoring>) -> Vec<Edit> {
     leads.into_iter().flat_map(|(lead, _)| (lead.write)(&[])).collect()
 }
 
-/// Equal for solids that differ only in place, turn and scale, which other cameras could make up for.
-fn compactness(model: &Model) -> f64 {
-    model.mesh().volume().powi(2) / model.area().powi(3)
+/// Two numbers that moving, turning or scaling a solid leaves alone: how much it holds, and how far its surface spreads.
+fn proportions(model: &Model) -> [f64; 2] {
+    let (area, centre) = (model.area(), model.surface.bounds.centre());
+    let (mut middle, mut spread) = (Vec3::zeros(), 0.0);
+    for triangle in 0..model.mesh().triangles.len() {
+        let (corners, share) = (model.mesh().corners(triangle).map(|it| it - centre), model.face_area(triangle) / area);
+        let sum: Vec3 = corners.iter().sum();
+        middle += sum * (share / 3.0);
+        spread += share * (corners.iter().map(Vec3::norm_squared).sum::<f64>() + sum.norm_squared()) / 12.0;
+    }
+    [model.mesh().volume().powi(2) / area.powi(3), (spread - middle.norm_squared()) / area]
+}
+
+/// Whether other cameras might show one solid as the other. If it `is_adrift` in these, a rough likeness is enough.
+fn may_be_same(one: &Model, other: &Model, is_adrift: bool) -> bool {
+    let (own, others) = (proportions(one), proportions(other));
+    (0..2).all(|n| (own[n] / others[n] - 1.0).abs() < if is_adrift { 1e-3 } else { 1e-6 })
 }
 
 impl Memory {
@@ -117,11 +132,11 @@ impl Memory {
                 let best = Lineup::of_shots(&self.best.shots, &evidence.references);
                 let lineup = Lineup::resumed(&best.views(), &built.model);
                 let is_adrift = lineup.agreement() < SURE;
-                let may_have_moved = (compactness(&built.model) / compactness(&self.best.model) - 1.0).abs() < 1e-4;
+
                 let may_need_round_circles = !self.program.smooth && givens.iter().any(Given::has_true_curves);
                 let is_enough = match restored {
                     _ if lineup.matches() => true,
-                    Some(_) => !(is_adrift && may_have_moved),
+                    Some(_) => !may_be_same(&built.model, &self.best.model, is_adrift),
                     None => !is_adrift && !may_need_round_circles && best.agreement() >= SURE,
                 };
                 is_enough.then(|| lineup.shots())?
@@ -135,6 +150,9 @@ impl Memory {
 
     fn restoring(&self, built: &Built, workshop: &Workshop) -> Option<Vec<Restoring>> {
         let hash = built.root.shape_hash();
+        if self.timed_out && !self.was_right {
+            return None;
+        }
         if hash == self.best.hash && (self.was_right || self.fixes.is_empty()) {
             return Some(Vec::new());
         }
@@ -166,7 +184,14 @@ impl Memory {
                 leads.remove(n);
             }
         }
-        Some(leads)
+        // Where several edits change one part, a single one may do, which only a search would find.
+        let own = parts(&built.root);
+        let changed = |lead: &Restoring| {
+            let variant = workshop.variant(&built.program, &edits_of([lead]));
+            variant.map_or_else(Vec::new, |(_, root)| only_in(&own, &parts(&root)))
+        };
+        let is_simplest = leads.len() < 2 || hash == self.original.hash || leads.iter().flat_map(changed).all_unique();
+        is_simplest.then_some(leads)
     }
 
     /// What a search would have come to.
@@ -180,7 +205,7 @@ impl Memory {
         let is_right = |lineup: &Lineup, model: &Model| {
             lineup.matches() && Standing::new(evidence, lineup.clone(), model).is_right()
         };
-        let (posed, timed_out) = (original.clone(), self.timed_out && !self.was_right);
+        let (posed, timed_out) = (original.clone(), false);
         if leads.is_empty() || is_right(&original.lineup, &original.model) {
             return Some(Mending { posed, fixes: Vec::new(), fixed: None, timed_out });
         }

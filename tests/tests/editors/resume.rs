@@ -60,8 +60,9 @@ fn later_saves_are_mended_with_no_search() {
     assert_eq!(applied(&two_errors, &unsearched(&two_errors, "fixed")), RIGHT);
 
     // A longer cutter makes the same hole, and stays.
-    let harmless = wrong().replace("h = 6", "h = 9");
-    assert_eq!(applied(&harmless, &unsearched(&harmless, "fixed")), RIGHT.replace("h = 6", "h = 9"));
+    let longer = RIGHT.replace("h = 6", "h = 9");
+    let harmless = longer.replace("3, 12]", "3, 18]");
+    assert_eq!(applied(&harmless, &unsearched(&harmless, "fixed")), longer);
 
     unsearched(RIGHT, "match");
     let stray = format!("{RIGHT}translate([30, 12, 4]) sphere(5);\n");
@@ -82,6 +83,13 @@ fn what_the_memory_cannot_explain_is_reviewed_afresh() {
 
     save(&folder, "model.scad", RIGHT);
     watcher.expect("match");
+    // Turned half round, by changes that could each be put back.
+    let turned = RIGHT.replace("[10, 8,", "[30, 16,").replace("cube([6,", "translate([34, 21, 0]) cube([6,");
+    save(&folder, "model.scad", turned);
+    watcher.expect("match");
+
+    save(&folder, "model.scad", RIGHT);
+    watcher.expect("match");
     save(&folder, "model.scad", RIGHT.replace("cube([6, 3, 12]);\n", ""));
     assert_eq!(watcher.expect("fixed")["findings"][0]["type"], "missing_block");
 }
@@ -92,7 +100,7 @@ fn dimensions_still_count_in_a_later_review() {
     let folder = Folder::with(&[("model.scad", &program)]);
     let watcher = Watcher::start(&folder, &["model.scad", repository("examples/angle/angle.pdf").to_str().unwrap()]);
     watcher.expect("match");
-    let slightly_off = program.replace("5.5", "5.47");
+    let slightly_off = program.replace("5.5", "5.42");
     save(&folder, "model.scad", &slightly_off);
     assert_eq!(applied(&slightly_off, &watcher.expect("fixed")), program);
 }

@@ -1,5 +1,6 @@
 //! Reviews through the command, against references made from the right program.
 
+mod another_object;
 mod case;
 mod dataset;
 mod errors;

@@ -18,19 +18,6 @@ fn a_right_program_matches() {
 }
 
 #[test]
-fn another_object_is_never_matched_and_changes_nothing() {
-    let mug = "difference() { cylinder(d = 40, h = 50); translate([0, 0, 3]) cylinder(d = 34, h = 50); }
-        translate([22, 0, 25]) rotate([90, 0, 0]) rotate_extrude() translate([12, 0]) square(4, true);";
-    for look in LOOKS {
-        let case = Case::of(mug, look);
-        let result = case.review(STAND, &[]);
-        assert!(result["verdict"] == "inconclusive" || result["verdict"] == "differs", "{look:?}: {result:#}");
-        assert!(result["reason"].is_string());
-        assert_eq!(case.fixed(), STAND);
-    }
-}
-
-#[test]
 fn a_tolerance_ignores_smaller_differences_only() {
     for look in [Look::Pen, Look::Shaded, Look::Mesh] {
         let (case, wrong) = (Case::of(STAND, look), with(STAND, "h = 30", "h = 31.5"));
