@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from .places import CHECKOUT, FREECAD, HERE
 
 #: A peer that takes longer is stopped, and its time is then a lower bound.
-PATIENCE = 45.0
+PATIENCE = 30.0
 
 
 class Run(NamedTuple):

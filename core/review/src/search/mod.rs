@@ -100,8 +100,9 @@ impl<'r> Search<'_, 'r> {
         let Some(Step { fixes, state: target, price, surprise, .. }) = self.descend(turned, progress) else {
             return (Vec::new(), self.original.lineup.clone());
         };
+        // Against a solid, every simple edit has had its turn already.
         let is_roundabout = price > SIMPLE
-            || surprise > UNEXPECTED
+            || surprise > UNEXPECTED && !self.original.lineup.has_shape()
             || fixes.len() > 1
             || fixes.iter().any(|fix| fix.fault == Fault::MissingBlock);
         if is_roundabout && target.lineup.wrong() < 0.35 * self.original.lineup.wrong() {

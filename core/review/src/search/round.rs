@@ -269,10 +269,13 @@ impl<'a, 'r> Round<'a, 'r> {
     /// The least forecast gain among those that came to match.
     fn try_all(&mut self, prospects: &[Prospect<'r>]) -> Option<f64> {
         let bench = self.bench;
+        // Forecasts against a solid are exact, so a rival that is far off at first is no rival.
+        let wants_close = self.is_done() && bench.scene.has_shape();
         let run = |Prospect { lead, forecast, .. }: &Prospect<'r>| {
             let trial = bench.settled(bench.attempt(lead, &forecast.values, &forecast.views)?);
             let first = bench.progress(&trial);
-            let trial = if first > -0.1 - 0.12 * lead.knobs.len() as f64 { bench.improved(trial) } else { trial };
+            let least = if wants_close { 0.5 } else { -0.1 - 0.12 * lead.knobs.len() as f64 };
+            let trial = if first > least { bench.improved(trial) } else { trial };
             log::debug!("forecast {:.0}, then {first:.2}, then {}", forecast.gain, bench.describe(&trial));
             Some((forecast.gain, trial))
         };
