@@ -133,11 +133,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         (options.folder or Path(temporary)).mkdir(exist_ok=True)
         os.chdir(options.folder or temporary)
+        compile_c_host()
         if programs:
             return time_programs(programs)
-        if not any(Path().iterdir()):
+        if not any(Path().glob("*.scad")):
             inputs.write(options.seed)
-        compile_c_host()
         chosen = [case for case in cases() if re.search(options.features, case.feature)]
         print("Times are in seconds.")
         time_features(chosen, options.repeats, not options.no_peers)
